@@ -1,0 +1,3 @@
+from reelmatch.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""Align two sequences, on arrays alone."""

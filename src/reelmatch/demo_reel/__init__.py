@@ -1,0 +1,1 @@
+"""Both jobs on a short reel made from public-domain photographs."""

@@ -1,0 +1,1 @@
+"""Write results as timelines, subtitles, tables and reports."""

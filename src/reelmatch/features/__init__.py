@@ -1,0 +1,1 @@
+"""Turn pictures and sound into arrays."""

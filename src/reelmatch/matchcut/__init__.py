@@ -1,0 +1,1 @@
+"""Score and rank pairs of shots, on arrays alone."""

@@ -1,0 +1,1 @@
+"""Fetch, compile and run networks."""

@@ -1,0 +1,1 @@
+"""The two papers' data sets, training, metrics and tables."""

@@ -1,0 +1,1 @@
+"""Read any text into lines."""

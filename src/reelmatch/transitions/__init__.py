@@ -1,0 +1,1 @@
+"""Find where one shot ends and the next begins."""
