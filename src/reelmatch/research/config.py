@@ -1,0 +1,91 @@
+"""The config file that `train` and `evaluate` read: TOML, checked against the settings of its task."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError
+from pydantic import ValidationInfo as Info
+
+from reelmatch.errors import DataError
+from reelmatch.files import PathLike
+
+TASKS = ("alignment", "match-cuts")
+
+ConfigSource = PathLike | Mapping[str, Any]
+
+
+def _beside_config(path: Path, info: Info) -> Path:
+    return (info.context or Path()) / path.expanduser()
+
+
+ConfigPath = Annotated[Path, AfterValidator(_beside_config)]
+"""A path that a config file gives from its own folder."""
+
+
+class Settings(BaseModel):
+    """A table of a config file. A misspelt key is an error, not a silent default."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Run(Settings):
+    """The keys that every task has."""
+
+    task: str
+    data: ConfigPath
+    out: ConfigPath
+    """The folder for checkpoints, tables and plots."""
+    seeds: tuple[NonNegativeInt, ...] = Field((0,), min_length=1)
+
+
+AnySettings = TypeVar("AnySettings", bound=BaseModel)
+
+
+def checked(kind: type[AnySettings], values: Any, *, source: str, folder: Path | None = None) -> AnySettings:
+    """Validate `values`, or name the first key that is wrong."""
+    try:
+        return kind.model_validate(values, context=folder)
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join(map(str, first["loc"]))
+        problem = "no such key" if first["type"] == "extra_forbidden" else first["msg"]
+        raise DataError(
+            ": ".join(filter(None, [source, key, problem.removeprefix("Value error, ")]))
+        ) from None
+
+
+class Config:
+    """A config file, or a mapping of the same shape, with the caller's changes laid over it."""
+
+    def __init__(self, source: ConfigSource, changes: Mapping[str, Any]) -> None:
+        """`changes` are by dotted key. None changes nothing, and a path is taken from the working folder."""
+        if isinstance(source, Mapping):
+            self.name, self.folder, self.values = "config", Path(), dict(source)
+        else:
+            self.name, self.folder, self.values = str(source), Path(source).parent, _read_toml(Path(source))
+        for key, value in changes.items():
+            if value is not None:
+                self.values = _with(self.values, key, value.absolute() if isinstance(value, Path) else value)
+        self.task = self.values.get("task")
+        if self.task not in TASKS:
+            raise DataError(f"{self.name}: task is {self.task!r}; it must be one of {', '.join(TASKS)}.")
+
+    def read_as(self, kind: type[AnySettings]) -> AnySettings:
+        return checked(kind, self.values, source=self.name, folder=self.folder)
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text("utf-8-sig"))
+    except OSError as error:
+        raise DataError(f"Cannot read {path}: {error.strerror}.") from error
+    except ValueError as error:
+        raise DataError(f"{path} is not TOML: {error}.") from error
+
+
+def _with(table: Any, key: str, value: Any) -> dict[str, Any]:
+    table = dict(table) if isinstance(table, Mapping) else {}
+    name, _, rest = key.partition(".")
+    return table | {name: _with(table.get(name), rest, value) if rest else value}
