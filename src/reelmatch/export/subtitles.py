@@ -1,0 +1,44 @@
+"""SubRip and WebVTT."""
+
+import html
+import math
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+
+from reelmatch.export.edit import Cue, Result, edit_of
+
+# SubRip has no escapes. A word joiner, which is not shown, keeps a tag, an override or an arrow as text.
+_SRT_MARKUP = re.compile(r"<(?=\s*/?\s*[A-Za-z])|\{(?=\\|\w:)|\\(?=[Nnh])|--(?=>)")
+
+
+def render_srt(result: Result) -> str:
+    blocks = []
+    for number, (cue, timing) in enumerate(_timed(result, decimal_mark=","), 1):
+        text = _SRT_MARKUP.sub("\\g<0>\u2060", cue.text)
+        blocks.append(f"{number}\n{timing}\n{text}\n\n")
+    return "".join(blocks)
+
+
+def render_vtt(result: Result) -> str:
+    blocks = ["WEBVTT\n\n"]
+    for number, (cue, timing) in enumerate(_timed(result, decimal_mark="."), 1):
+        if cue.doubtful:
+            blocks.append(f"NOTE Check the next cue: {cue.note}\n\n")
+        blocks.append(f"{number}\n{timing}\n{html.escape(cue.text, quote=False)}\n\n")
+    return "".join(blocks)
+
+
+def _timed(result: Result, *, decimal_mark: str) -> Iterator[tuple[Cue, str]]:
+    for cue in edit_of(result).captions:
+        start, end = (_stamp(time, decimal_mark) for time in (cue.span.start, cue.span.end))
+        if cue.text and start != end:
+            yield cue, f"{start} --> {end}"
+
+
+def _stamp(time: Fraction, decimal_mark: str) -> str:
+    # Rounding down would land on the frame before. Starts and ends round alike, so cues that touch still do.
+    seconds, milliseconds = divmod(math.ceil(time * 1000), 1000)
+    minutes, seconds = divmod(seconds, 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours:02}:{minutes:02}:{seconds:02}{decimal_mark}{milliseconds:03}"
