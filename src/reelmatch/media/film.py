@@ -33,3 +33,9 @@ class Film:
     """`HH:MM:SS:FF` from the file, with `;` before the frames if it is drop-frame."""
     sound_channels: int = 0
     sound_rate: int = 0
+    first_tick: int = 0
+    """The first frame's timestamp in the file, in the clock's ticks."""
+    seekable: bool = True
+    """False where timestamps had to be mended, so that frames are only found by reading from the start."""
+    stamped: bool = True
+    """False where timestamps follow the order of storage, and only decoding tells the order of display."""

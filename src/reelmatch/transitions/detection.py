@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from reelmatch.arrays import Floats, Ints, Pixels
 
+VERSION = "1"
+"""Part of the key under which the library keeps a detection: change it whenever the detector changes."""
+
 
 @dataclass(frozen=True, eq=False)
 class Detection:
