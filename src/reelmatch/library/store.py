@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -118,3 +118,10 @@ class Library:
             arrays = compute()
             self.save(film_id, name, arrays)
         return arrays
+
+    def discard(self, film_id: str, prefix: str, *, but: Container[str] = ()) -> None:
+        """Remove features that newer ones replace: those whose names start with `prefix`."""
+        with self._explaining():
+            for file in self.folder(film_id).glob(f"{prefix}*.npz"):
+                if file.stem not in but:
+                    file.unlink(missing_ok=True)

@@ -10,10 +10,8 @@ import onnxruntime
 from platformdirs import user_cache_path
 
 from reelmatch.errors import ModelError
+from reelmatch.models import ENCODER
 from reelmatch.models.runtime import installed_gpus, open_session
-
-COMPILED = "siglip2-base-224-1"
-"""Changes whenever the graphs do."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +29,7 @@ def models_folder() -> Path:
 def load_tower(name: str) -> Tower:
     """`name` is "picture" or "text". Machines that share a home folder each check a tower of their own."""
     machine = "-".join([platform.machine(), *_instructions(), *installed_gpus()])
-    folder = models_folder() / f"{COMPILED}-{name}-{machine}"
+    folder = models_folder() / f"{ENCODER}-{name}-{machine}"
     if not folder.is_dir():
         from reelmatch.models.compile import compile_tower
 
