@@ -34,10 +34,12 @@ class Entry:
     """One for each of the listing's `columns`."""
     text: str
     detail: str
-    """What `cells` and the stills' captions say, in a phrase, for where the stills are shown."""
+    """`remarks` and `cells` in a phrase, to go with the stills."""
     stills: tuple[Still, ...]
     remarks: tuple[str, ...] = ()
     doubtful: bool = False
+    extents: tuple[tuple[float, float], ...] = ()
+    """Where an aligned line's spans start and end, in fractions of the film."""
 
 
 @dataclass(frozen=True)
@@ -122,15 +124,18 @@ def _aligned_line(film: Film, line: AlignedLine) -> Entry:
     frames = [
         frame for span in line.spans for frame in range(*map(film.clock.nearest_edge, (span.start, span.end)))
     ]
+    remarks = remarks_on(line) + ((f"speak at {format_span(line.cue)}",) if line.cue else ())
+    length = film.clock.duration
     parts = range(STILLS_OF_A_LINE if frames else 0)
     chosen = sorted({frames[(2 * part + 1) * len(frames) // (2 * STILLS_OF_A_LINE)] for part in parts})
     return Entry(
         (where, f"{line.confidence:.2f}"),
         wording_of(line.line),
-        f"{where}, confidence {line.confidence:.2f}",
+        ", ".join([*remarks, where, f"confidence {line.confidence:.2f}"]),
         tuple(Still(film, frame) for frame in chosen),
-        remarks_on(line) + ((f"speak at {format_span(line.cue)}",) if line.cue else ()),
+        remarks,
         line.doubtful,
+        tuple((float(span.start / length), float(span.end / length)) for span in line.spans),
     )
 
 
@@ -165,7 +170,7 @@ def _covered_line(line: CoveredLine) -> Entry:
     return Entry(
         (seconds, ", ".join(still.caption for still in stills)),
         wording_of(line.line),
-        f"{seconds} s, {counted(len(stills), 'clip')}",
+        f"{seconds} s, {counted(len(stills), 'clip') if stills else 'no footage'}",
         stills[:STILLS_OF_A_LINE],
         () if stills else ("no footage",),
         doubtful=not stills,

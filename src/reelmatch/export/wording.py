@@ -9,16 +9,21 @@ from reelmatch.time import Span, format_time
 
 # Terminal escapes and direction overrides act on their reader. XML forbids them, and the undecodable
 # bytes of a file name, outright.
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", text)
 
 
 def plain(text: str) -> str:
     """`text` on one line, with nothing in it but characters to show."""
-    return _UNPRINTABLE.sub("\ufffd", " ".join(text.split()))
+    return printable(" ".join(text.split()))
 
 
 def name_of(film: Film) -> str:
-    return plain(film.path.name)
+    """Its spaces stay as they are, since editors relink by name."""
+    return printable(film.path.name)
 
 
 def wording_of(line: Line) -> str:
