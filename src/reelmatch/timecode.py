@@ -41,7 +41,7 @@ class Timecode:
         """How many frames after 00:00:00:00 the frame called `label` is."""
         match = re.fullmatch(PATTERN, label)
         if not match:
-            raise DataError(f"{label!r} is not a timecode: expected HH:MM:SS:FF.")
+            raise DataError(f"{label[:40]!r} is not a timecode: expected HH:MM:SS:FF.")
         hours, minutes, seconds, frames = map(int, match.group(1, 2, 3, 5))
         minutes += 60 * hours
         return (60 * minutes + seconds) * self.base + frames - self._dropped * (minutes - minutes // 10)

@@ -8,8 +8,8 @@ from fractions import Fraction
 
 from reelmatch.export.edit import Cue, Result, edit_of
 
-# SubRip has no escapes. A word joiner, which is not shown, keeps a tag, an override or an arrow as text.
-_SRT_MARKUP = re.compile(r"<(?=\s*/?\s*[A-Za-z])|\{(?=\\|\w:)|\\(?=[Nnh])|--(?=>)")
+# SubRip has no escapes. A word joiner, which is not shown, keeps a tag, an override or a timing as text.
+_SRT_MARKUP = re.compile(r"<(?=\s*/?\s*[A-Za-z])|\{(?=\\|\w:)|\\(?=[Nnh])|--(?=>)|:(?=\d\d?:\d\d?[,.]\d)")
 
 
 def render_srt(result: Result) -> str:

@@ -1,0 +1,1 @@
+"""Readers for the formats that a shot list comes in. Each has `read(path, film) -> CutList`."""
