@@ -10,7 +10,7 @@ from reelmatch.script.lines import Kind, Line
 from reelmatch.script.sentences import has_words, split_sentences
 from reelmatch.time import Span
 
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
 
 
 class Passage(NamedTuple):

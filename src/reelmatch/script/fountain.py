@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from reelmatch.script.draft import Draft, tidy
-from reelmatch.script.screenplay import Element, heading_in, is_character, name_in, passages_of
+from reelmatch.script.screenplay import Element, heading_in, is_character, is_transition, name_in, passages_of
 from reelmatch.script.sentences import ends_sentence
 from reelmatch.script.wrapping import Block, blocks_of
 
@@ -20,12 +21,15 @@ _NOTE = re.compile(
 )
 _EMPHASIS = re.compile(r"(?<![\\*])(\*{1,3})(?=\S)([^*\n]*[^*\s\\])\1|(?<![\\\w])_(?=\S)([^_\n]*[^_\s\\])_")
 _SCENE_NUMBER = re.compile(r"#[\w.-]+#$")
+_OUTLINE = re.compile(r"=|#(?!\d)")
+"""Sections, synopses and page breaks."""
 _PAGE_NUMBER = re.compile(r"\d{1,3}[A-Z]?\.?")
 _SPEECH_GOES_ON = re.compile(r"(?<=\S\n)  \n(?=[^\n])")
 
 
 def is_screenplay(blocks: list[Block]) -> bool:
     """Whether plain text has a screenplay's headings and speeches, and is no shot list that borrows them."""
+    blocks = _spaced(blocks)
     headings = sum(heading_in(block[0]) is not None and block[0].isupper() for block in blocks)
     speakers = Counter(
         name_in(block[0])
@@ -34,8 +38,35 @@ def is_screenplay(blocks: list[Block]) -> bool:
     )
     speeches = speakers.total()
     if headings:
-        return speeches > 0 or (2 * headings <= sum(map(len, blocks)) and headings + 1 < 2 * len(blocks))
+        sentences = sum(ends_sentence(block[-1]) for block in blocks)
+        return 10 * (speeches + headings) >= len(blocks) and 2 * sentences >= headings
     return speeches > len(speakers) > 1 and 4 * speeches >= len(blocks)
+
+
+def _spaced(blocks: list[Block]) -> list[Block]:
+    """Put back the blank rows around headings and speeches, where Word or a copy from a PDF lost them."""
+    rows = [row for block in blocks for row in block]
+    headings = any(row.isupper() and heading_in(row) for row in rows)
+    set_apart = sum(len(block) == 1 and heading_in(block[0]) is not None for block in blocks)
+    spaced = any(len(block) > 1 and is_character(block[0]) for block in blocks[1:])
+    names = any(is_character(row) and not heading_in(row) and not ends_sentence(row) for row in rows)
+    if not (headings and names) or spaced or (set_apart and len(rows) > len(blocks)):
+        return blocks
+    regrouped: list[Block] = [[]]
+    speaking = False
+    for row, following in pairwise([*rows, ""]):
+        if heading_in(row) or is_transition(row):
+            regrouped += [[row], []]
+            speaking = False
+        elif is_character(row) and not ends_sentence(row) and not following.isupper():
+            regrouped.append([row])
+            speaking = True
+        else:
+            regrouped[-1].append(row)
+            if speaking and ends_sentence(row) and not following.startswith("("):
+                regrouped.append([])
+                speaking = False
+    return [block for block in regrouped if block]
 
 
 def read_fountain(text: str) -> Draft:
@@ -45,7 +76,7 @@ def read_fountain(text: str) -> Draft:
     title = None
     if blocks and _TITLE_KEY.match(blocks[0][0]):
         title = _title_in(blocks.pop(0))
-    return Draft(passages_of(element for block in blocks for element in _elements(block)), title)
+    return Draft(passages_of(element for block in _spaced(blocks) for element in _elements(block)), title)
 
 
 def _title_in(page: Block) -> str | None:
@@ -59,9 +90,7 @@ def _title_in(page: Block) -> str | None:
 
 
 def _elements(block: Block) -> Iterator[tuple[Element, str]]:
-    rows = [_plain(row) for row in block]
-    while rows and rows[0].startswith(("#", "=")):  # Sections, synopses and page breaks
-        rows.pop(0)
+    rows = [_plain(row) for row in block if not _OUTLINE.match(row)]
     if not rows or (len(rows) == 1 and _PAGE_NUMBER.fullmatch(rows[0])):
         return
     first = _SCENE_NUMBER.sub("", rows[0]).rstrip()

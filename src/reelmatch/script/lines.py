@@ -9,10 +9,10 @@ from reelmatch.time import Span
 
 class Kind(StrEnum):
     ACTION = "action"
-    """Says what is seen. Every line of a script that is not a screenplay is one."""
+    """Says what is seen. Every sentence of a script that is not a screenplay is one."""
     DIALOGUE = "dialogue"
     HEADING = "heading"
-    """A screenplay's scene heading."""
+    """A screenplay's scene heading, or a section's heading in a document."""
 
 
 @dataclass(frozen=True)

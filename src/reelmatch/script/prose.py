@@ -42,9 +42,10 @@ def _split_title(blocks: list[Block]) -> tuple[str | None, list[Block]]:
         # Above a shot list with no blank row in it, the blank row is the evidence.
         if styled and len(top) == 1 and len(rest) == 1 and not all(map(_is_capitalised, rest[0])):
             return tidy(first), rest
-    elif len(top) > 1 and styled and not top[1][0].islower() and _stands_out([top[1:], *rest]):
-        if named or 2 * len(first) < max(map(len, top)) or is_item(top[1]):
-            return tidy(first), [top[1:], *rest]
+    elif len(top) > 1 and styled and not top[1][0].islower():
+        body = [top[1:], *rest]
+        if (named or 2 * len(first) < max(map(len, top)) or is_item(top[1])) and _stands_out(body):
+            return tidy(first), body
     return None, blocks
 
 

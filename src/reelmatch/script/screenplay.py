@@ -53,7 +53,7 @@ _STYLES = {
 
 
 def element_styled(style: str) -> Element | None:
-    """The element that a screenwriting program's paragraph style stands for. None is not part of the story."""
+    """The element that a screenwriting program's paragraph style stands for. None is no part of it."""
     name = style.casefold()
     return None if name.startswith("outline") else _STYLES.get(name, Element.ACTION)
 
@@ -67,7 +67,7 @@ def heading_in(row: str) -> str | None:
     # In lower case, "Est-ce lui ?" and "Ext WS cyclist passes" are not headings, and "int. hall - day" is.
     if not text.isupper() and not re.match(r"(?i:int|ext)[./]|(?:INT|EXT) [A-Z]{4}", text):
         return None
-    return text.removesuffix(number).rstrip() if number and text.endswith(f" {number}") else text
+    return text.removesuffix(number).rstrip() if number and text.split()[-1] == number else text
 
 
 def name_in(row: str) -> str:
