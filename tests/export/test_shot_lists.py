@@ -302,3 +302,10 @@ def test_a_damaged_list_ends_in_shots_or_a_clear_error(tmp_path, suffix):
             assert (np.diff(edges) > 0).all()
             outcomes.add("shots")
     assert outcomes == {"error", "shots"}
+
+
+def test_a_final_cut_7_sequence_may_lie_straight_in_a_project(tmp_path):
+    write(make.shots(FILM, [0, 29, 100]), tmp_path / "a.xml")
+    text = (tmp_path / "a.xml").read_text()
+    text = text.replace("<sequence", "<project><sequence").replace("</sequence>", "</sequence></project>")
+    assert edges_from(text, tmp_path / "a.xml") == [0, 29, 100]

@@ -183,3 +183,13 @@ def test_the_table_wraps_to_the_terminal_and_loses_no_word():
     printed = table.render(make.alignment(FILM, make.aligned(FILM, " ".join(words), (0, 9))), width=80)
     assert max(map(len, printed.splitlines())) <= 80
     assert re.findall(r"word\d+", printed) == words
+
+
+def test_webvtt_names_the_cues_to_check_outside_any_cue():
+    text = subtitles.render_vtt(RESULTS["alignment"])
+    assert "NOTE Cues to check: 2, 3\n" in text
+    assert [cue.text for cue in pysubs2.SSAFile.from_string(text)] == [
+        "A dog runs.",
+        "It sleeps.",
+        "It sleeps.",
+    ]

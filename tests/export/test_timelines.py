@@ -300,3 +300,19 @@ def test_fcpxml_is_valid_by_apples_dtd(tmp_path, shared, version):
         assert root.get("version") == "1.9"
         root.set("version", version)  # Each DTD accepts only its own number.
         dtd.assertValid(root)
+
+
+@pytest.mark.parametrize("standard", STANDARDS)
+def test_fcpxml_reads_back_through_another_projects_parser(tmp_path, standard):
+    parser = pytest.importorskip("fcp_mcp.fcpxml.parser", reason="pip install --no-deps fcp-mcp==0.2.0")
+    rate, label, start = STANDARDS[standard]
+    film, edges = make.long_film(rate, label)
+    write(make.shots(film, edges), tmp_path / "a.fcpxml")
+    document = parser.FCPXMLParser().parse(tmp_path / "a.fcpxml")
+    sequence = document.library.events[0].projects[0].sequence
+    frame = document.formats[sequence.format_ref].frame_duration
+    assert sequence.tc_start.to_frames(frame) == start
+    assert [
+        [time.to_frames(frame) for time in (clip.offset, clip.start, clip.duration)]
+        for clip in sequence.spine.clips
+    ] == [[start + first, start + first, end - first] for first, end in pairwise(edges)]

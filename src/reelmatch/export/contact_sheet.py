@@ -69,13 +69,13 @@ def draw(result: Result) -> Image.Image:
     for text, colour in [(summary, FAINT), *((notice, WARNING) for notice in notices)]:
         y = sheet.write((MARGIN, y), WIDTH - MARGIN, text, BODY, colour)
 
-    stills, corners = [], []
+    corners = []
     for index, entry in enumerate(entries):
         row, column = divmod(index, grid.columns)
         x, y = MARGIN + column * pitch[0], top + row * pitch[1]
         sheet.card((x, y), grid, index + 1, entry)
-        stills += entry.stills
         corners += [(x + place * (grid.still[0] + SEAM), y) for place in range(len(entry.stills))]
+    stills = [still for entry in entries for still in entry.stills]
     for index, picture in pictures_of(stills, grid.still):
         sheet.still(corners[index], grid.still, picture, stills[index].caption)
     return sheet.image

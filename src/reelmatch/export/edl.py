@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count, pairwise
 
@@ -55,14 +57,18 @@ def _check_rates(timeline: Timeline) -> None:
 
 def _events(timeline: Timeline) -> Iterator[tuple[Source, range, range, list[Marker]]]:
     """The events with their markers. A marker in an EDL has no length, so events are split at its ends."""
-    ends = {frame for marker in timeline.markers for frame in (marker.record.start, marker.record.stop)}
-    for event, markers in zip(timeline.events, timeline.markers_by_event(), strict=True):
+    starting = defaultdict(list)
+    for marker in timeline.markers:
+        starting[marker.record.start].append(marker)
+    ends = sorted({*starting, *(marker.record.stop for marker in timeline.markers)})
+    for event in timeline.events:
         if event.source:
-            edges = sorted({event.record.start, event.record.stop, *filter(event.record.__contains__, ends)})
-            shift = event.frames.start - event.record.start
-            for start, end in pairwise(edges):
-                here = [marker for marker in markers if marker.record.start == start]
-                yield event.source, range(start + shift, end + shift), range(start, end), here
+            first, last = event.record.start, event.record.stop
+            shift = event.frames.start - first
+            for start, end in pairwise(
+                [first, *ends[bisect_right(ends, first) : bisect_left(ends, last)], last]
+            ):
+                yield event.source, range(start + shift, end + shift), range(start, end), starting[start]
 
 
 def _labels(timecode: Timecode, origin: int, frames: range) -> str:

@@ -21,12 +21,13 @@ def render_srt(result: Result) -> str:
 
 
 def render_vtt(result: Result) -> str:
-    blocks = ["WEBVTT\n\n"]
+    blocks, doubtful = [], []
     for number, (cue, timing) in enumerate(_timed(result, decimal_mark="."), 1):
-        if cue.doubtful:
-            blocks.append(f"NOTE Check the next cue: {cue.note}\n\n")
         blocks.append(f"{number}\n{timing}\n{html.escape(cue.text, quote=False)}\n\n")
-    return "".join(blocks)
+        doubtful += [str(number)] if cue.doubtful else []
+    # One note above the cues: some readers take a note between cues for part of the one before.
+    note = f"NOTE Cues to check: {', '.join(doubtful)}\n\n" if doubtful else ""
+    return f"WEBVTT\n\n{note}{''.join(blocks)}"
 
 
 def _timed(result: Result, *, decimal_mark: str) -> Iterator[tuple[Cue, str]]:

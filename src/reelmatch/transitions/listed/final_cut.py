@@ -35,6 +35,8 @@ def _final_cut_7(root: Element, film: Film) -> CutList:
 
     from reelmatch.transitions.listed.otio import cut_list_of
 
+    # PySceneDetect puts its sequence straight into a project, where the adapter does not look.
+    root.extend(root.findall("project/sequence"))
     try:
         document = read_from_string(tostring(root, "unicode"), "fcp_xml")
     except Exception as error:  # The adapter fails on a missing element with whatever error it meets.
