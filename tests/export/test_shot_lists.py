@@ -64,7 +64,7 @@ Scene Number,Start Frame,Start Timecode,Start Time (seconds),End Frame,End Timec
     "text",
     [
         SCENE_LIST,
-        SCENE_LIST.split("\n", 1)[1],
+        SCENE_LIST.split("\n", 1)[1].replace(",2.544", ",2.544E+00"),
         "\ufeff" + SCENE_LIST.replace(",", ";").replace(".", ",").replace("\n", "\r\n") + ";;;\r\n",
         "Reel 1\n\nSTART_FRAME\t End_Frame\n0\t24\n24\t61\n61\t100\n",
     ],

@@ -45,8 +45,8 @@ def read_shot_list(path: PathLike, film: Film) -> Ints:
     length, slack = film.clock.duration, SLACK_FRAMES / film.rate
     if first > slack or last < length - slack:
         log.warning(
-            f"{path.name} covers only {format_time(max(first, Fraction(0)))} to {format_time(last)} of the film's "
-            f"{format_time(length)}. What it leaves out is not split into shots."
+            f"{path.name} covers only {format_time(max(first, Fraction(0)))} to {format_time(last)} "
+            f"of the film's {format_time(length)}. What it leaves out is not split into shots."
         )
     times = {time for span in spans for time in (span.start, span.end)}
     if last >= length - slack and len(times) > 1:

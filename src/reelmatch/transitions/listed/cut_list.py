@@ -65,7 +65,9 @@ def timecode_start(film: Film) -> Fraction:
 def number(text: object) -> Fraction:
     """A decimal or a ratio, exactly."""
     # Fraction would take an exponent of any size, and work on it for ever.
-    if not re.fullmatch(r"-?\d{1,20}(\.\d{1,20})?([eE]-?\d\d?)?|-?\d{1,20}/[1-9]\d{0,19}", str(text).strip()):
+    if not re.fullmatch(
+        r"-?\d{1,20}(\.\d{1,20})?([eE][-+]?\d\d?)?|-?\d{1,20}/[1-9]\d{0,19}", str(text).strip()
+    ):
         raise DataError(f"{str(text)[:40]!r} is not a number.")
     return Fraction(str(text))
 
