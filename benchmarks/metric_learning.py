@@ -1,9 +1,10 @@
 """One setting of experiment 2 at the paper's size: Netflix's pairs, with generated embeddings.
 
-python -m benchmarks.metric_learning ../shared/data/matchcut [--kind frame] [--seeds 5] [--library-epochs 1]
+python -m benchmarks.metric_learning ../shared/data/matchcut [--kind frame] [--seeds 5] [--compare]
 
 The embeddings are as wide as the paper's widest. They are noise, plus a few numbers that the two shots of a
-match share. pytorch-metric-learning is timed for a few epochs beside ours, on the same batches.
+match share. --compare also times the first epoch of pytorch-metric-learning, which the authors used; its
+loss needs many gigabytes.
 """
 
 import argparse
@@ -56,11 +57,11 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--kind", default="frame", choices=netflix.KINDS)
     parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--library-epochs", type=int, default=1)
+    parser.add_argument("--compare", action="store_true")
     options = parser.parse_args()
     shots = matched_shots(options.folder, options.kind)
     settings = MatchCutRun(task="match-cuts", out=Path()).metric_for(options.kind)
-    brief = settings.model_copy(update={"epochs": options.library_epochs})
+    brief = settings.model_copy(update={"epochs": 1})
 
     def timed(name, num_seeds, epochs, work):
         wall, cpu = time.perf_counter(), time.process_time()
@@ -73,9 +74,10 @@ def main():
         timed(
             "reelmatch", options.seeds, settings.epochs, lambda seed: fit_metric(shots, settings, seed=seed)
         ),
-        timed("reelmatch", 1, brief.epochs, lambda seed: fit_metric(shots, brief, seed=seed)),
-        timed("pytorch-metric-learning", 1, brief.epochs, lambda seed: with_library(shots, brief)),
     ]
+    if options.compare:
+        rows.append(timed("reelmatch", 1, 1, lambda seed: fit_metric(shots, brief, seed=seed)))
+        rows.append(timed("pytorch-metric-learning", 1, 1, lambda seed: with_library(shots, brief)))
     print_table(["trainer", "matches", "seeds", "epochs", "seconds", "CPU seconds"], rows)
 
 

@@ -14,7 +14,8 @@ import numpy as np
 from benchmarks.process import print_table, run
 
 SHOTS_IN_FILM = 745
-FAISS_NEIGHBOURS = 32
+FAISS_NEIGHBOURS = 64
+"""faiss finds neighbours, not pairs: it misses pairs of any shot that is in more of the best than this."""
 RECALL_ROWS = 12_000
 
 
@@ -113,10 +114,11 @@ def main():
     parser.add_argument("what", choices=["exact", "approximate", "reelmatch", "faiss"])
     parser.add_argument("--shots", type=int)
     parser.add_argument("--width", type=int)
-    parser.add_argument("--top", type=int, default=5000, help="The paper took 5,000 from each heuristic.")
+    parser.add_argument("--top", type=int, help="Default: the paper's 5,000 if exact, else 50,000.")
     parser.add_argument("--unclustered", action="store_true", help="Plain Gaussian vectors.")
     parser.add_argument("--file", type=Path, help="For one side of `exact`: its vectors.")
     options = parser.parse_args()
+    options.top = options.top or (50_000 if options.what == "approximate" else 5000)
     if options.file:
         side = with_faiss if options.what == "faiss" else with_reelmatch
         np.save(options.file.with_stem(options.what), side(np.load(options.file), options.top))

@@ -1,15 +1,18 @@
 """One vector for each shot of a film: what a trained scorer learns from, and ranks by."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 
 from reelmatch.arrays import Floats, Ints, unit
 from reelmatch.errors import DataError
-from reelmatch.features import silhouettes
+from reelmatch.features import silhouettes, sound
 from reelmatch.features.clips import Clips
 from reelmatch.library.clips import clips_of
 from reelmatch.library.films import Entry
+from reelmatch.library.shots import detection_of
+from reelmatch.library.sound import bands_of
 
 SILHOUETTE_SIDE = 14
 
@@ -45,10 +48,19 @@ def _silhouette(entry: Entry) -> Floats:
     return cells.mean(axis=(2, 4)).reshape(len(masks), -1)
 
 
+def _audio(entry: Entry) -> Floats:
+    """The mean and the spread, over the shot, of the loudness in each band of pitch."""
+    bands = bands_of(entry)
+    hops = np.rint(entry.film.clock.seconds(detection_of(entry).edges) * sound.HOPS_A_SECOND).astype(int)
+    shots = (bands[start : max(end, start + 1)] for start, end in pairwise(hops.clip(max=len(bands) - 1)))
+    return np.array([np.concatenate([shot.mean(axis=0), shot.std(axis=0)]) for shot in shots])
+
+
 ENCODERS: dict[str, Callable[[Entry], Floats]] = {
     "image": _image,
     "video": _video,
     "silhouette": _silhouette,
+    "audio": _audio,
 }
 
 
@@ -61,6 +73,9 @@ def check_encoder(encoder: str) -> None:
 
 
 def shot_embeddings(entry: Entry, encoder: str) -> Floats:
-    """[num_shots, width], as float32. `encoder` is a name in `ENCODERS`, or several joined by hyphens."""
+    """[num_shots, width], as float32. `encoder` is a name in `ENCODERS`, or several joined by hyphens.
+
+    A row of zeros means that there is nothing to match: the shot is silent, or shows nobody.
+    """
     check_encoder(encoder)
     return np.hstack([ENCODERS[part](entry) for part in encoder.split("-")], dtype=np.float32)

@@ -91,10 +91,13 @@ def top_pairs_by(
 ) -> Pairs:
     """As `top_pairs`, exactly, for any measure. `score(rows, columns)` gives [len(rows), len(columns)]."""
     unordered = num_others is None
-    leaders = Leaders(top, exclude=exclude, unordered=unordered)
+    leaders = Leaders(top, exclude=exclude, unordered=False)
     blocks = _all_blocks(num_rows, num_rows if num_others is None else num_others, unordered, tile)
     for rows, columns in _tiles(*blocks, tile) if top > 0 else ():
-        leaders.offer(rows, columns, score(rows, columns))
+        scores = score(rows, columns)
+        if unordered:  # The measure need not be symmetric.
+            scores = np.where(rows[:, None] < columns, scores, -np.inf)
+        leaders.offer(rows, columns, scores)
     return leaders.pairs()
 
 

@@ -19,6 +19,7 @@ SPREADS = 4.5
 """Coordinates are clipped at this many standard deviations."""
 FLOAT_SLACK = 1e-4
 """Covers float32 rounding in the rotation and in the exact product, as a share of |a||b|."""
+INT32_RANGE = -(2**31), 2**31 - 1
 BATCH = 8192
 
 
@@ -31,6 +32,8 @@ class Screen:
         rotation = np.linalg.qr(np.random.default_rng(0).standard_normal((width, width)))[0]
         self._left = _Rounded(left, rotation.astype(np.float32), LEFT_LEVELS)
         self._right = _Rounded(right, rotation.astype(np.float32), RIGHT_LEVELS)
+        self._unsigned = self._left.codes.view(np.uint8)
+        self._unsigned ^= LEFT_ZERO  # In place, adds 128: the fast product wants one side unsigned.
         self._session = _integer_product()
         self._strip: tuple[Ints, Ints] | None = None
 
@@ -39,11 +42,11 @@ class Screen:
         left, right = self._left, self._right
         if self._strip is None or self._strip[0] is not columns:
             self._strip = columns, np.ascontiguousarray(right.codes[columns].T)
-        unsigned = left.codes[rows].view(np.uint8) ^ np.uint8(LEFT_ZERO)
-        (products,) = self._session.run(None, {"left": unsigned, "right": self._strip[1]})
+        inputs = {"left": self._unsigned.take(rows, axis=0), "right": self._strip[1]}
+        (products,) = self._session.run(None, inputs)
         length, error = right.lengths[columns].max(), right.errors[columns].max()
         slack = left.errors[rows] * (length + error) + left.lengths[rows] * (error + FLOAT_SLACK * length)
-        needed = (floor - slack) / (left.step * right.step)
+        needed = np.floor((floor - slack) / (left.step * right.step)).clip(*INT32_RANGE).astype(np.int32)
         kept = np.flatnonzero(products.max(axis=1) >= needed)
         return rows[kept], columns[(products[kept] >= needed[kept, None]).any(axis=0)]
 
