@@ -63,7 +63,7 @@ def _timed_votes(path: Path, run: MatchCutRun, footage: Footage) -> Iterator[tup
     for row in labelled_rows(path):
         answer, sides = (row.annotator, row.match, row.split), []
         for side in SIDES:
-            film, time = path.parent / Path(row.cell(f"{side}_film")).expanduser(), row.time(side)
+            film, time = path.parent / row.cell(f"{side}_film"), row.time(side)
             sides.append((footage.open(film, time, source=row.source), time))
         checked.append((row, sides, answer))
     for row, sides, answer in checked:

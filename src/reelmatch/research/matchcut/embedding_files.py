@@ -13,6 +13,9 @@ from reelmatch.research.matchcut.netflix import WIDTHS
 from reelmatch.research.matchcut.pairs import Shot
 from reelmatch.research.matchcut.reading import read_json
 
+LARGEST = 1e15
+"""Past this, sums of squares overflow float32."""
+
 
 class EmbeddingFiles:
     """A folder of embedding files for these films."""
@@ -75,7 +78,7 @@ def _vector(value: object, width: int | None, source: str) -> Floats:
             steps = np.array(value, np.float32)
     except (TypeError, ValueError, OverflowError):
         steps = np.empty(0, np.float32)
-    if steps.ndim not in (1, 2) or not steps.size or not np.isfinite(steps).all():
+    if steps.ndim not in (1, 2) or not steps.size or not (np.abs(steps) < LARGEST).all():
         raise DataError(f"{source}: give a list of finite numbers, or a list of such lists of one length.")
     if width not in (None, steps.shape[-1]):
         raise DataError(f"{source}: it has {steps.shape[-1]} numbers, and should have {width}.")

@@ -7,7 +7,7 @@ from reelmatch.library.store import Library
 from reelmatch.research.matchcut import netflix
 from reelmatch.research.matchcut.config import SEARCH_RANGES, MatchCutRun
 from reelmatch.research.matchcut.corpus import open_corpus
-from reelmatch.research.matchcut.experiments import Outcome, Study, studies
+from reelmatch.research.matchcut.experiments import Outcome, Study, import_trainers, studies
 from reelmatch.research.matchcut.label_tables import figure, heuristic_tables, label_table
 from reelmatch.research.matchcut.pairs import SPLITS
 from reelmatch.research.tables import Figure, Table
@@ -15,6 +15,7 @@ from reelmatch.research.tables import Figure, Table
 
 def evaluate_scorers(run: MatchCutRun, *, library: Library | PathLike | None = None) -> list[Table]:
     """Tables of the labels, of the heuristics, and of each setting. What `train` has tried is reused."""
+    import_trainers(run)
     corpus = open_corpus(run, library)
     tables, published = [label_table(corpus.pairs)], {}
     if corpus.netflix_folder:

@@ -1,6 +1,7 @@
 """Run both experiments: every setting that a config asks for, on every seed."""
 
 import hashlib
+import importlib
 import json
 import logging
 from collections.abc import Iterator
@@ -182,6 +183,12 @@ class _Trials:
         return Scorer(
             self.study.kind, encoder, setting.aggregator, arrays | {"centre": centre, "scale": scale}
         )
+
+
+def import_trainers(run: MatchCutRun) -> None:
+    """Find out that a learning library is missing before footage is indexed, not after."""
+    for module in {"metric" if model == "metric" else "classifiers" for model in run.models}:
+        importlib.import_module(f"{__package__}.{module}")
 
 
 def studies(run: MatchCutRun, corpus: Corpus) -> list[Study]:

@@ -9,7 +9,7 @@ from reelmatch.files import PathLike
 from reelmatch.library.store import Library
 from reelmatch.research.matchcut.config import MatchCutRun
 from reelmatch.research.matchcut.corpus import open_corpus
-from reelmatch.research.matchcut.experiments import TEST, studies
+from reelmatch.research.matchcut.experiments import TEST, import_trainers, studies
 
 
 def train_scorer(
@@ -22,6 +22,7 @@ def train_scorer(
     """
     if not run.models:
         raise DataError("models is empty, so there is nothing to train.")
+    import_trainers(run)
     corpus = open_corpus(run, library)
     if corpus.embeddings is None:
         raise DataError(
@@ -35,4 +36,6 @@ def train_scorer(
         name = ", ".join(filter(None, [best.encoder, best.setting.model, best.setting.aggregator]))
         chance = study.chance(TEST)
         messages.info("%s: chose %s. Test AP %.3f; chance is %.3f.", study.kind, name, best.test, chance)
+        if best.test <= chance:
+            messages.warning("%s did no better than chance. Label more pairs before you use it.", written[-1])
     return written
