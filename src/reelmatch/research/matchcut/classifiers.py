@@ -2,6 +2,7 @@
 
 import json
 import warnings
+from typing import TypeAlias
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
@@ -13,7 +14,7 @@ from reelmatch.arrays import Arrays, Bools, Floats
 
 HIDDEN = {"mlp_small": (50, 50), "mlp": (100, 100), "mlp_large": (500, 500)}
 
-Classifier = LogisticRegression | MLPClassifier | XGBClassifier
+Classifier: TypeAlias = LogisticRegression | MLPClassifier | XGBClassifier
 
 
 def fit_classifier(model: str, x: Floats, labels: Bools, *, seed: int) -> Classifier:
@@ -60,5 +61,5 @@ def _tree_arrays(classifier: XGBClassifier) -> Arrays:
         "feature": feature,
         "value": value.astype(np.float32),
         "children": np.where(children < 0, itself, children + roots.repeat(sizes)[:, None]),
-        "bias": np.float32([np.log(prior / (1 - prior))]),
+        "bias": np.array([np.log(prior / (1 - prior))], np.float32),
     }

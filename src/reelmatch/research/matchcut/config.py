@@ -13,10 +13,10 @@ Aggregator = Literal["mean", "concat", "abs_diff"]
 class MetricSettings(Settings):
     """Experiment 2. The defaults are the supplement's for frame match cuts."""
 
-    hidden: PositiveInt = Field(128, le=8192)
-    outputs: PositiveInt = Field(1024, le=8192)
+    hidden: PositiveInt = Field(default=128, le=8192)
+    outputs: PositiveInt = Field(default=1024, le=8192)
     epochs: PositiveInt = 300
-    batch_size: int = Field(256, ge=4)
+    batch_size: int = Field(default=256, ge=4)
     """In shots: two for each pair."""
     temperature: PositiveFloat = 7.362e-3
     learning_rate: PositiveFloat = 3.147e-3

@@ -88,7 +88,8 @@ def _library_votes(footage: Footage) -> Iterator[tuple[str, Vote]]:
 
 
 def _gathered(votes: Iterator[tuple[str, Vote]]) -> dict[str, list[Pair]]:
-    by_kind, splits = defaultdict(list), {}
+    by_kind = defaultdict(list)
+    splits: dict[tuple[str, str], str | None] = {}
     for kind, vote in votes:
         by_kind[kind].append(vote)
         for shot in vote.first, vote.second:

@@ -92,7 +92,7 @@ def read_instance_iou(folder: Path, pairs: list[Pair]) -> list[float] | None:
 
 def read_published(folder: Path) -> dict[tuple[str, ...], str]:
     """The authors' test AP by kind, encoder or heuristic, model and aggregator; "" where there is none."""
-    published = {}
+    published: dict[tuple[str, ...], str] = {}
     for name, model in ("experiment1.csv", ""), ("experiment2.csv", "metric"):
         for row in read_rows(folder / name).values() if (folder / name).exists() else ():
             kind, encoder, classifier, aggregator, test = (
