@@ -7,6 +7,7 @@ from fractions import Fraction
 from html import unescape
 from itertools import pairwise
 
+import av
 import pysubs2
 import pytest
 import webvtt
@@ -193,3 +194,11 @@ def test_webvtt_names_the_cues_to_check_outside_any_cue():
         "It sleeps.",
         "It sleeps.",
     ]
+
+
+@pytest.mark.parametrize("suffix", [".srt", ".vtt"])
+def test_ffmpeg_reads_the_lines_and_nothing_else(tmp_path, suffix):
+    write(RESULTS["alignment"], tmp_path / f"a{suffix}")
+    with av.open(tmp_path / f"a{suffix}") as container:
+        cues = [(packet.pts, bytes(packet)) for packet in container.demux() if packet.size]
+    assert cues == [(0, b"A dog runs."), (400, b"It sleeps."), (1200, b"It sleeps.")]

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from reelmatch.export.edit import Cue, Result, edit_of
+from reelmatch.script.subtitles import SRT_SIGNATURE, VTT_SIGNATURE
 
 # SubRip has no escapes. A word joiner, which is not shown, keeps a tag, an override or a timing as text.
 _SRT_MARKUP = re.compile(r"<(?=\s*/?\s*[A-Za-z])|\{(?=\\|\w:)|\\(?=[Nnh])|--(?=>)|:(?=\d\d?:\d\d?[,.]\d)")
@@ -17,7 +18,8 @@ def render_srt(result: Result) -> str:
     for number, (cue, timing) in enumerate(_timed(result, decimal_mark=","), 1):
         text = _SRT_MARKUP.sub("\\g<0>\u2060", cue.text)
         blocks.append(f"{number}\n{timing}\n{text}\n\n")
-    return "".join(blocks)
+    # The signature ends the first row. After the last cue, FFmpeg would show it as part of that cue.
+    return "".join(blocks).replace("\n", SRT_SIGNATURE, 1)
 
 
 def render_vtt(result: Result) -> str:
@@ -27,7 +29,7 @@ def render_vtt(result: Result) -> str:
         doubtful += [str(number)] if cue.doubtful else []
     # One note above the cues: some readers take a note between cues for part of the one before.
     note = f"NOTE Cues to check: {', '.join(doubtful)}\n\n" if doubtful else ""
-    return f"WEBVTT\n\n{note}{''.join(blocks)}"
+    return f"WEBVTT\n\n{VTT_SIGNATURE}\n\n{note}{''.join(blocks)}"
 
 
 def _timed(result: Result, *, decimal_mark: str) -> Iterator[tuple[Cue, str]]:
