@@ -21,13 +21,13 @@ HEAD_STARTS = (0, 750, 1500, 3000)
 EARLY_COST = 1.0
 DURING_COST = 0.25
 """For a start that is late, but while the line's picture is still up."""
-LATE_COST = 1.5
+LATE_COST = 3.0
 TOO_LONG_COST = 5000
 MISSING_COST = 2
-"""For each millisecond that a line lacks."""
+"""For each millisecond that a line lacks, and as much again as its cue shrinks to nothing."""
 NO_CUE_COST = 30_000
 MAX_GAPS = 6
-BEAM = 8
+BEAM = 12
 
 
 class Cue(NamedTuple):
@@ -116,7 +116,7 @@ def _gaps_near(want: _Want, gaps: list[tuple[int, int]]) -> list[tuple[int, int]
 
 
 def _steps(plan: _Plan, want: _Want, gaps: list[tuple[int, int]], following: int | None) -> Iterator[_Plan]:
-    yield _Plan(plan.free_from, plan.cost + NO_CUE_COST + MISSING_COST * want.need, None, plan)
+    yield _Plan(plan.free_from, plan.cost + NO_CUE_COST + 2 * MISSING_COST * want.need, None, plan)
     for opens, closes in gaps:
         earliest = max(opens, plan.free_from)
         for start in {max(earliest, min(want.start - head, closes - want.need)) for head in HEAD_STARTS}:
@@ -133,7 +133,7 @@ def _cost(want: _Want, start: int, end: int) -> float:
         EARLY_COST * max(0, want.start - start)
         + DURING_COST * max(0, start - want.start)
         + LATE_COST * max(0, start - want.end)
-        + (TOO_LONG_COST + MISSING_COST * missing if missing else 0)
+        + (TOO_LONG_COST + MISSING_COST * missing * (1 + missing / want.need) if missing else 0)
     )
 
 
@@ -143,6 +143,7 @@ def _undominated(plans: list[_Plan]) -> list[_Plan]:
     for plan in sorted(plans, key=lambda plan: (plan.free_from, plan.cost)):
         if not kept or plan.cost < kept[-1].cost:
             kept.append(plan)
-    return (
-        kept if len(kept) <= BEAM else [kept[index * (len(kept) - 1) // (BEAM - 1)] for index in range(BEAM)]
-    )
+    while len(kept) > BEAM:
+        # Give up the plan that saves least over the one before it, which leaves more time.
+        del kept[min(range(1, len(kept) - 1), key=lambda index: kept[index - 1].cost - kept[index].cost)]
+    return kept

@@ -20,6 +20,7 @@ MAX_PAUSE_SECONDS = 15
 MAX_STRAY_WORDS = 12
 """Matches further apart than these, within a speech, are not one delivery of it."""
 MAX_BREATH_SECONDS = 1.0
+NEIGHBOUR_REACH = 3
 NEIGHBOUR_EVIDENCE = 5.0
 EVIDENCE_SCALE = 8.0
 REWORDED_STRENGTH = 0.3
@@ -64,23 +65,9 @@ def anchor_speeches(speeches: Sequence[str], said: Sequence[Line]) -> list[Ancho
             )
         offset += len(speech)
 
-    def agreement(number: int, extent: range) -> float:
-        matched = sum(weights[stems[j]] for _, j in found[number])
-        of_written = matched / sum(weights[stem] for stem in words[number])
-        of_heard = matched / sum(weights[stems[j]] for j in extent)
-        # A long speech that was trimmed to a sentence is still said there.
-        trimmed = of_heard * min(1, len(found[number]) / 8)
-        return max(2 * of_written * of_heard / (of_written + of_heard), 0.8 * trimmed)
-
-    doubted = {n for n, extent in _extents(found, heard).items() if agreement(n, extent) < MIN_AGREEMENT}
-    found = {number: pairs for number, pairs in found.items() if number not in doubted}
+    strengths = _strengths(found, words, heard, weights)
+    found = {number: found[number] for number in strengths}
     extents = _extents(found, heard)
-    strengths = {}
-    for number, extent in extents.items():
-        evidence = sum(weights[stems[j]] for _, j in found[number])
-        evidence += NEIGHBOUR_EVIDENCE * _neighbours_in_order(number, extents)
-        strengths[number] = math.sqrt(agreement(number, extent)) * -math.expm1(-evidence / EVIDENCE_SCALE)
-
     owned = {j for extent in extents.values() for j in extent}
     for number, extent in _wholly_reworded(words, extents, owned).items():
         extents[number], strengths[number] = extent, REWORDED_STRENGTH
@@ -144,13 +131,45 @@ def _extents(found: dict[int, list[tuple[int, int]]], heard: list[_Heard]) -> di
     return extents
 
 
+def _strengths(
+    found: dict[int, list[tuple[int, int]]],
+    words: list[list[str]],
+    heard: list[_Heard],
+    weights: dict[str, float],
+) -> dict[int, float]:
+    """The strength of each match that is worth keeping."""
+    extents = _extents(found, heard)
+    evidence = {number: sum(weights[heard[j].stem] for _, j in pairs) for number, pairs in found.items()}
+    agreement = {}
+    for number, extent in extents.items():
+        of_written = evidence[number] / sum(weights[stem] for stem in words[number])
+        of_heard = min(1, evidence[number] / sum(weights[heard[j].stem] for j in extent))
+        # A long speech that was trimmed to a sentence is still said there.
+        trimmed = 0.8 * of_heard * min(1, len(found[number]) / 8)
+        agreement[number] = max(2 * of_written * of_heard / (of_written + of_heard), trimmed)
+    extents = {number: extent for number, extent in extents.items() if agreement[number] >= MIN_AGREEMENT}
+
+    # On its own, a match must beat the odds of there being one somewhere by chance.
+    chance = math.log1p(sum(map(len, words)) * len(heard))
+    strengths = {}
+    for number in extents:
+        neighbours = _neighbours_in_order(number, extents)
+        if neighbours or agreement[number] * evidence[number] >= chance:
+            support = evidence[number] + NEIGHBOUR_EVIDENCE * neighbours
+            strengths[number] = math.sqrt(agreement[number]) * -math.expm1(-support / EVIDENCE_SCALE)
+    return strengths
+
+
 def _neighbours_in_order(number: int, extents: dict[int, range]) -> int:
-    """How many of the speeches just before and after this one are also heard just before and after it."""
-    return sum(
-        first in extents
-        and second in extents
-        and 0 <= extents[second].start - extents[first].stop <= MAX_STRAY_WORDS
-        for first, second in ((number - 1, number), (number, number + 1))
+    """On how many sides a speech close by in the script is also heard close by."""
+
+    def adjoin(first: int, second: int) -> bool:
+        both = first in extents and second in extents
+        return both and 0 <= extents[second].start - extents[first].stop <= MAX_STRAY_WORDS
+
+    steps = range(1, NEIGHBOUR_REACH + 1)
+    return any(adjoin(number - step, number) for step in steps) + any(
+        adjoin(number, number + step) for step in steps
     )
 
 

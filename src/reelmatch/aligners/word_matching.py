@@ -18,9 +18,9 @@ MAX_SEED_PAIRS = 24
 MAX_WEIGHT = 7.0
 PRIOR_WORDS = 500
 """Added to a text's length, since every word of a short text looks common."""
-JUMP_MARGIN = 10.0
+JUMP_MARGIN = 15.0
 """Added to the odds against a jump, since stock phrases match far more often than their words suggest."""
-SKIP_COST = 1.3
+SKIP_COST = 1.6
 """Times the logarithm of the number of words that are passed over, in each text."""
 LOOK_BACK_RUNS = 128
 GAP_REACH_WORDS = 60

@@ -55,7 +55,7 @@ def dialogue_of(
             name = max(names, key=lambda name: _words_in_common(tracks[name], script))
             log.info(f"Dialogue comes from {name}.")
             return tracks[name]
-    return _said(_transcript(entry), entry) if transcribe else ()
+    return transcript_of(entry) if transcribe else ()
 
 
 def _said(track: Track, entry: Entry) -> tuple[Line, ...]:
@@ -118,7 +118,9 @@ def _embedded(entry: Entry) -> Iterator[tuple[str, Track]]:
         yield f"the film's subtitle track {number}", track
 
 
-def _transcript(entry: Entry) -> Track:
+def transcript_of(entry: Entry) -> tuple[Line, ...]:
+    """What Whisper hears in the film, computed once. Needs the `speech` extra."""
+
     def listen() -> list[Track]:
         from reelmatch.features.speech import transcribe
 
@@ -126,8 +128,8 @@ def _transcript(entry: Entry) -> Track:
 
     if not entry.film.sound_channels:
         log.warning(f"{entry.film.path.name} has no sound to transcribe.")
-        return []
-    return _kept(entry, f"speech-{SPEECH_MODEL.rpartition('/')[2]}-1", listen)[0]
+        return ()
+    return _said(_kept(entry, f"speech-{SPEECH_MODEL.rpartition('/')[2]}-1", listen)[0], entry)
 
 
 def _kept(entry: Entry, name: str, compute: Callable[[], list[Track]]) -> list[Track]:

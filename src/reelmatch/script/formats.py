@@ -49,6 +49,8 @@ def read_draft(path: Path, column: str | None) -> Draft:
 
         _refuse_column(column)
         return read_pdf(path)
+    if start and suffix in (".pdf", ".docx", ".xlsx"):
+        raise ScriptError(f"it is not a {suffix[1:].upper()} file, despite its name.")
     return _read_textual(read_text(path), suffix, column)
 
 

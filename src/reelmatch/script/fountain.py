@@ -49,7 +49,7 @@ def _spaced(blocks: list[Block]) -> list[Block]:
     headings = any(row.isupper() and heading_in(row) for row in rows)
     set_apart = sum(len(block) == 1 and heading_in(block[0]) is not None for block in blocks)
     spaced = any(len(block) > 1 and is_character(block[0]) for block in blocks[1:])
-    names = any(is_character(row) and not heading_in(row) and not ends_sentence(row) for row in rows)
+    names = any(_is_name(row) and not heading_in(row) for row in rows)
     if not (headings and names) or spaced or (set_apart and len(rows) > len(blocks)):
         return blocks
     regrouped: list[Block] = [[]]
@@ -58,7 +58,7 @@ def _spaced(blocks: list[Block]) -> list[Block]:
         if heading_in(row) or is_transition(row):
             regrouped += [[row], []]
             speaking = False
-        elif is_character(row) and not ends_sentence(row) and not following.isupper():
+        elif _is_name(row) and not following.isupper():
             regrouped.append([row])
             speaking = True
         else:
@@ -67,6 +67,10 @@ def _spaced(blocks: list[Block]) -> list[Block]:
                 regrouped.append([])
                 speaking = False
     return [block for block in regrouped if block]
+
+
+def _is_name(row: str) -> bool:
+    return is_character(row) and not ends_sentence(name_in(row))
 
 
 def read_fountain(text: str) -> Draft:

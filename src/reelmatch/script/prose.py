@@ -64,4 +64,5 @@ def _stands_out(body: list[Block]) -> bool:
     if is_item(body[0][0]):
         return True
     passages = [passage for block in unwrap([block[:200] for block in body[:50]]) for passage in block]
-    return sum(ends_sentence(passage.text) for passage in passages) >= 0.9 * len(passages)
+    texts = [passage.text for passage in passages if has_words(passage.text)]
+    return sum(map(ends_sentence, texts)) >= 0.9 * len(texts)

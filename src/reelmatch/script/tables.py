@@ -31,6 +31,7 @@ _OTHER_NAMES = re.compile(
     r"|number|size|camera|location)\b|#",
     re.IGNORECASE,
 )
+_NOT_SEEN = re.compile(r"audio|sound|note|comment", re.IGNORECASE)
 _WORD = re.compile(r"[\u3040-\u9fff]{2}|[^\W\d_]{2,}")
 _DECLARED_DELIMITER = re.compile(r"sep=(.)\n")
 
@@ -139,7 +140,11 @@ def _text_column(header: list[str], body: Table) -> int:
             break
     if len(wordy) > 1:
         raise ScriptError(f"more than one of its columns holds text.\n{_listing(header, body)}")
-    return wordy[0] if wordy else 0
+    if len(cells) > 1 and not (wordy and words[wordy[0]] >= MIN_WORDS_IN_TEXT):
+        raise ScriptError(f"none of its columns holds descriptions.\n{_listing(header, body)}")
+    if wordy and wordy[0] < len(header) and _NOT_SEEN.search(header[wordy[0]]):
+        raise ScriptError(f"its only text is under {header[wordy[0]]!r}.\n{_listing(header, body)}")
+    return wordy[0] if wordy else min(cells, default=0)
 
 
 def _listing(header: list[str], body: Table) -> str:

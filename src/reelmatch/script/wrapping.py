@@ -66,18 +66,19 @@ def _wrap_width(blocks: list[Block]) -> int | None:
         return None
     width = sorted(map(len, rows))[len(rows) * 19 // 20]
     full = sum(_is_full(row, following, width) for row, following in breaks)
+    if width < MIN_WIDTH or full < 0.8 * len(breaks) - (len(breaks) > 4):
+        return None
     # Captions of about one length look full too, but they have few stops and each starts afresh.
-    stops = sum(ends_sentence(row) or _INNER_STOP.search(row) is not None for row in rows)
-    run_on = sum(not following[0].isupper() for _, following in breaks)
     mid_row = sum(_INNER_STOP.search(row) is not None for row in rows)
-    closed = sum(ends_sentence(block[-1]) for block in long_blocks)
-    wrapped = (
-        width >= MIN_WIDTH
-        and full >= 0.8 * len(breaks) - (len(breaks) > 2)
-        and stops * MAX_ROWS_IN_SENTENCE >= len(rows)
-        and (4 * run_on >= len(breaks) or (2 * closed > len(long_blocks) and len(breaks) < 3 * closed))
-        and (mid_row > 0 or (2 * closed > len(long_blocks) and not rows[0][0].islower()))
-    )
+    has_stops = (mid_row + sum(map(ends_sentence, rows))) * MAX_ROWS_IN_SENTENCE >= len(rows)
+    closed = 2 * sum(ends_sentence(block[-1]) for block in long_blocks) > len(long_blocks)
+    often_open = 3 * len(breaks) >= len(rows) - len(long_blocks)
+    runs_on = 4 * sum(following[0].islower() for _, following in breaks) >= len(breaks)
+    cased = any(row.lower() != row.upper() and not row.isupper() for row in rows[:20])
+    if runs_on:
+        wrapped = has_stops and (mid_row > 0 or (closed and not rows[0][0].islower()))
+    else:
+        wrapped = has_stops and often_open and closed and (not cased or (mid_row > 0 and len(breaks) <= 2))
     return width if wrapped else None
 
 
