@@ -62,11 +62,13 @@ def write_film(
     sound_start=0,
     sound_codec="aac",
     prepare=None,
+    convert=None,
 ):
     """Encode RGB pictures in the container that the suffix names, and return `path`.
 
     `times` gives each frame's start in seconds, for a variable rate or a late start. `sound` is mono floats.
-    `prepare(container, stream)` may change anything before the first frame.
+    `prepare(container, stream)` may change anything before the first frame, and `convert(picture)` makes
+    the `VideoFrame` of a picture that is not plain RGB.
     """
     rate = Fraction(rate)
     time_base = 1 / rate if times is None else Fraction(1, 90000)
@@ -84,7 +86,8 @@ def write_film(
             prepare(container, stream)
         packets = []
         for number, picture in enumerate(pictures):
-            frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(picture), "rgb24")
+            picture = np.ascontiguousarray(picture)
+            frame = convert(picture) if convert else av.VideoFrame.from_ndarray(picture, "rgb24")
             frame.pts = number if times is None else round(times[number] / time_base)
             frame.time_base = time_base
             packets += stream.encode(frame)

@@ -21,6 +21,10 @@ VIDEO_FORMATS = (
 SOUND_FORMATS = "wav,w64,aiff,caf,mp3,aac,ac3,eac3,flac"  # opened so as to say that they have no picture
 MAX_PIXELS = 8192 * 8192
 MAX_JUMP_SECONDS = 60
+SLACK_SECONDS = 0.5
+"""Timestamps that FFmpeg had to guess may step back this far without the clock having started again."""
+STILL_CODECS = ("mjpeg", "png", "bmp", "webp")
+MAX_FAILURES_IN_A_ROW = 100
 # PyAV 18 raises on a tag that is not UTF-8 unless told otherwise; PyAV 19 neither raises nor has the option.
 LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 
@@ -54,7 +58,12 @@ def picture_stream(container: InputContainer, path: Path) -> av.VideoStream:
     readable = [stream for stream in streams if stream.codec_context is not None]
     if not readable:
         raise FilmError(f"{path} uses a video codec that FFmpeg cannot decode; convert it to H.264 first.")
-    return max(readable, key=lambda s: (s.frames != 1, s.codec_context.width * s.codec_context.height))
+    return max(readable, key=_prominence)
+
+
+def _prominence(stream: av.VideoStream) -> tuple[bool, bool, int]:
+    codec = stream.codec_context
+    return stream.frames != 1, codec.name not in STILL_CODECS, codec.width * codec.height
 
 
 def sound_stream(container: InputContainer) -> av.AudioStream | None:
@@ -83,7 +92,8 @@ class Packets:
 
     def __iter__(self) -> Iterator[av.Packet]:
         may_jump = bool(self._container.format.flags & av.format.Flags.ts_discont.value)
-        max_jump = MAX_JUMP_SECONDS / exact(self._stream.time_base)
+        max_jump = int(MAX_JUMP_SECONDS / exact(self._stream.time_base))
+        slack = SLACK_SECONDS / exact(self._stream.time_base)
         shift, last_stored, end = 0, None, 0
         for packet in self._stored():
             stamp = packet.dts if packet.pts is None else packet.pts
@@ -91,7 +101,7 @@ class Packets:
                 self.mended = True
                 stamp = end - shift
             elif may_jump and packet.dts is not None:
-                if last_stored is not None and not 0 <= packet.dts - last_stored <= max_jump:
+                if last_stored is not None and not -slack <= packet.dts - last_stored <= max_jump:
                     self.mended = True
                     shift = end - stamp
                 last_stored = packet.dts
@@ -103,7 +113,16 @@ class Packets:
         for other in self._container.streams:
             if other.index != self._stream.index:
                 other.discard = av.stream.Discard.all
-        try:
-            yield from (packet for packet in self._container.demux(self._stream) if packet.size)
-        except (av.FFmpegError, IndexError):  # PyAV raises IndexError on a stream that appears part-way
-            return
+        failures = 0
+        while failures < MAX_FAILURES_IN_A_ROW:
+            try:
+                for packet in self._container.demux(self._stream):
+                    if packet.size:
+                        failures = 0
+                        yield packet
+                return
+            except (
+                av.FFmpegError,
+                IndexError,
+            ):  # PyAV 18 raises IndexError on a stream that appears part-way
+                failures += 1

@@ -39,12 +39,14 @@ def decoded(decoder: Any, packet: Packet | None) -> list[Any]:
 class Decoder:
     """A film's packets and frames, by frame number. A packet's `pts` is its frame's number."""
 
-    def __init__(self, film: Film, container: InputContainer, *, draft: bool) -> None:
+    def __init__(self, film: Film, container: InputContainer, *, draft: bool, threads: int) -> None:
         self._film = film
         self._container = container
         self._stream = picture_stream(container, film.path)
-        self._codec = new_decoder(self._stream, threads=0, draft=draft)
+        self._codec = new_decoder(self._stream, threads=threads, draft=draft)
         self._waiting: list[int] = []
+        self._damaged: set[int] = set()
+        self.intra_only: bool = self._codec.codec.intra_only
 
     def packets(self) -> Iterator[Packet]:
         """In the order of storage, from where the file stands."""
@@ -84,7 +86,18 @@ class Decoder:
         self._codec.skip_frame = "DEFAULT" if needed or not self._film.stamped else "NONREF"
         if not self._film.stamped and packet.pts != HIDDEN:
             heapq.heappush(self._waiting, packet.pts)
-        return self._numbered(decoded(self._codec, packet))
+        if packet.is_corrupt:
+            self._damaged.add(packet.pts)
+        try:
+            return self._numbered(self._codec.decode(packet))
+        except av.FFmpegError:
+            self._damaged.add(packet.pts)
+            return []
+
+    def take_damaged(self) -> list[int]:
+        """The frames since the last call that failed to decode, or decoded with errors."""
+        damaged, self._damaged = sorted(self._damaged - {HIDDEN}), set()
+        return damaged
 
     def drain(self) -> list[Numbered]:
         """The frames still held. The next packet must be a key frame."""
@@ -94,12 +107,14 @@ class Decoder:
         return frames
 
     def _numbered(self, frames: list[av.VideoFrame]) -> list[Numbered]:
+        self._damaged.update(frame.pts for frame in frames if frame.is_corrupt and frame.pts is not None)
         if not self._film.stamped:
             return [(heapq.heappop(self._waiting), frame) for frame in frames if self._waiting]
         return [(frame.pts, frame) for frame in frames if frame.pts not in (None, HIDDEN)]
 
 
 @contextmanager
-def decoding(film: Film, *, draft: bool = False) -> Iterator[Decoder]:
+def decoding(film: Film, *, draft: bool = False, threads: int = 0) -> Iterator[Decoder]:
+    """With `threads` at 0, FFmpeg uses every core."""
     with opened(film.path) as container:
-        yield Decoder(film, container, draft=draft)
+        yield Decoder(film, container, draft=draft, threads=threads)

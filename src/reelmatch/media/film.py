@@ -39,3 +39,5 @@ class Film:
     """False where timestamps had to be mended, so that frames are only found by reading from the start."""
     stamped: bool = True
     """False where timestamps follow the order of storage, and only decoding tells the order of display."""
+    orientation: tuple[bool, bool, bool] = (False, False, False)
+    """What makes a stored picture upright: swap its axes; then reverse its rows; then its columns."""

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -10,8 +11,10 @@ from reelmatch.files import PathLike
 
 log = logging.getLogger("reelmatch")
 
-VIDEO_SUFFIXES = frozenset(
-    [".3g2", ".3gp", ".asf", ".avi", ".divx", ".dv", ".f4v", ".flv", ".m2t", ".m2ts", ".m2v", ".m4v", ".mkv", ".mod", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".mxf", ".nut", ".ogv", ".qt", ".rm", ".rmvb", ".tod", ".ts", ".vob", ".webm", ".wmv", ".wtv", ".y4m"]
+VIDEO_NAME = re.compile(
+    r"[^.].*\.(3g2|3gp|asf|avi|divx|dv|f4v|flv|m2t|m2ts|m2v|m4v|mkv|mod|mov|mp4|mpeg|mpg|mts|mxf|nut|ogv|qt"
+    r"|rm|rmvb|tod|ts|vob|webm|wmv|wtv|y4m)",
+    re.IGNORECASE | re.DOTALL,
 )
 
 
@@ -44,5 +47,5 @@ def _films_under(folder: Path) -> Iterator[Path]:
         seen.update(fresh)
         for name in sorted(names):
             file = Path(parent, name)
-            if not name.startswith(".") and file.suffix.lower() in VIDEO_SUFFIXES and file.is_file():
+            if VIDEO_NAME.fullmatch(name) and file.is_file():
                 yield file

@@ -1,7 +1,7 @@
 """Read chosen frames exactly, decoding as few others as can be."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import av
 
@@ -14,23 +14,31 @@ from reelmatch.media.pictures import Painter
 WHOLE = Area()
 SEEK_FRAMES = 250
 """Over fewer frames than this, reading packets and dropping them is as cheap as seeking."""
+INTRA_SEEK_FRAMES = 12
+"""The same where every frame is stored whole, and so is large."""
 MAX_HELD_BYTES = 64 << 20
 MAX_REORDERING = 16
 """How many packets after its place in the display a frame may be stored."""
 
 
 def read_frames(
-    film: Film, frames: Iterable[int], *, size: tuple[int, int] | None = None, area: Area = WHOLE
+    film: Film,
+    frames: Iterable[int],
+    *,
+    size: tuple[int, int] | None = None,
+    area: Area = WHOLE,
+    draft: bool = False,
 ) -> Iterator[Pixels]:
     """One upright RGB picture [height, width, 3] for each of `frames`, which must not fall.
 
     The picture is cropped to `area` and squashed to `size` (width, height), by default its size as
     displayed. A frame that is too damaged to decode is given as a neighbour that does decode.
+    A `draft` is the same frame without deblocking: quicker, and as good once shrunk several times.
     """
     area = Area(*map(float, area))
     width, height = film.width * (area.right - area.left), film.height * (area.bottom - area.top)
-    paint = Painter(size or (max(round(width), 1), max(round(height), 1)), area)
-    return map(paint, decode_frames(film, frames))
+    paint = Painter(film, size or (max(round(width), 1), max(round(height), 1)), area)
+    return map(paint, decode_frames(film, frames, draft=draft))
 
 
 def decode_frames(film: Film, frames: Iterable[int], *, draft: bool = False) -> Iterator[av.VideoFrame]:
@@ -63,33 +71,30 @@ def _decode_toward(decoder: Decoder, film: Film, wanted: list[int]) -> Iterator[
     Packets are held back until one of them is wanted, and dropped when a later key frame makes them needless.
     """
     to_come = set(wanted)
-    upcoming = 0
     held: list[Packet] = []
-    held_bytes = 0
-    newest = HIDDEN
-    sought = HIDDEN
+    held_bytes, newest, seeks = 0, HIDDEN, film.seekable
     packets = decoder.packets()
-    while True:
-        while upcoming < len(wanted) and wanted[upcoming] not in to_come:
-            upcoming += 1
-        if upcoming == len(wanted):
-            break
-        target = wanted[upcoming]
-        if film.seekable and sought != target and target - newest > SEEK_FRAMES:
-            sought = target
+    for target in wanted:
+        if seeks and target - newest > (INTRA_SEEK_FRAMES if decoder.intra_only else SEEK_FRAMES):
             yield from decoder.drain()
-            packets, held, held_bytes = decoder.packets_from_key(target), [], 0
-        if (packet := next(packets, None)) is None:
-            break
-        newest = max(newest, packet.pts)
-        if held and packet.is_keyframe and HIDDEN < packet.pts <= target:
-            yield from decoder.drain()
-            held, held_bytes = [], 0
-        held.append(packet)
-        held_bytes += packet.size
-        if packet.pts in to_come or held_bytes > MAX_HELD_BYTES:
-            for each in held:
-                yield from decoder.decode(each, needed=each.pts in to_come)
-            to_come.discard(packet.pts)
-            held, held_bytes = [], 0
+            packets = decoder.packets_from_key(target)
+            if (key := next(packets, None)) is None:
+                return
+            seeks = (
+                key.pts > newest or newest == HIDDEN
+            )  # where key frames are rare, seeking only loses ground
+            packets, held, held_bytes = chain([key], packets), [], 0
+        while target in to_come and (packet := next(packets, None)) is not None:
+            newest = max(newest, packet.pts)
+            if held and packet.is_keyframe and HIDDEN < packet.pts <= target:
+                if not decoder.intra_only:
+                    yield from decoder.drain()
+                held, held_bytes = [], 0
+            held.append(packet)
+            held_bytes += packet.size
+            if packet.pts in to_come or held_bytes > MAX_HELD_BYTES:
+                for each in held:
+                    yield from decoder.decode(each, needed=each.pts in to_come)
+                to_come.discard(packet.pts)
+                held, held_bytes = [], 0
     yield from decoder.drain()

@@ -16,7 +16,7 @@ from reelmatch.files import PathLike
 from reelmatch.media.container import MAX_PIXELS, Packets, exact, opened, picture_stream, sound_stream
 from reelmatch.media.decoder import decoded, new_decoder
 from reelmatch.media.film import Film
-from reelmatch.media.pictures import orientation
+from reelmatch.media.pictures import orientation_of
 from reelmatch.time import Clock, format_time
 
 log = logging.getLogger("reelmatch")
@@ -66,6 +66,7 @@ def open_film(path: PathLike) -> Film:
             first_tick=first_tick,
             seekable=not packets.mended,
             stamped=stamped,
+            orientation=orientation_of(first),
         )
 
 
@@ -96,7 +97,7 @@ def _check_size(file: Path, width: int, height: int) -> None:
 
 def _display_size(frame: av.VideoFrame, pixel_shape: Fraction) -> tuple[int, int]:
     width, height = max(round(frame.width * (pixel_shape or 1)), 1), frame.height
-    return (height, width) if orientation(frame).transposed else (width, height)
+    return (height, width) if orientation_of(frame)[0] else (width, height)
 
 
 def _nominal_rate(ticks: Ints, time_base: Fraction, stated: Fraction) -> Fraction:

@@ -10,7 +10,7 @@ from reelmatch.transitions.detection import Detection
 
 
 def detect_shots(film: Film) -> Detection:
-    paint = Painter((64, 36), Area())
+    paint = Painter(film, (64, 36), Area())
     numbers, pictures = [], []
     with decoding(film, draft=True) as decoder, task("Finding shots", film.clock.num_frames) as advance:
         for packet in [*decoder.packets(), None]:
