@@ -2,9 +2,11 @@
 
     python -m benchmarks.dialogue film ../shared/data/films/agent_327 [--transcribe]
     python -m benchmarks.dialogue edited ../shared/data/formats/not-permissive/Big-Fish.fountain
+    python -m benchmarks.dialogue wordless ../shared/data/films/big_buck_bunny/big_buck_bunny.mp4
 
 `film` scores against a film's reference times. `edited` makes subtitles from a feature screenplay by cutting,
-rewording, moving and adding speeches at random, and scores against where it put them.
+rewording, moving and adding speeches at random, and scores against where it put them. `wordless`
+counts what Whisper reports in a film where nobody speaks.
 """
 
 import argparse
@@ -117,11 +119,14 @@ def on_edits(path: Path) -> list[list[str]]:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("kind", choices=["film", "edited"])
+    parser.add_argument("kind", choices=["film", "edited", "wordless"])
     parser.add_argument("path", type=Path)
     parser.add_argument("--transcribe", action="store_true")
     options = parser.parse_args()
-    film = options.kind == "film"
-    print_table(
-        HEADER, on_film(options.path, transcribe=options.transcribe) if film else on_edits(options.path)
-    )
+    if options.kind == "film":
+        print_table(HEADER, on_film(options.path, transcribe=options.transcribe))
+    elif options.kind == "edited":
+        print_table(HEADER, on_edits(options.path))
+    else:
+        heard = transcript_of(add_film(Library(), options.path))
+        print_table(["Film", "Lines heard"], [[options.path.name, str(len(heard))]])

@@ -63,5 +63,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         for name, path, expected in files(Path(scratch), parser.parse_args().lines):
             usage = run([sys.executable, "-c", READ, str(path), str(expected)])
-            table.append([name, f"{usage.seconds:.2f}", f"{usage.cpu_seconds:.2f}", f"{usage.peak_mb:.0f}"])
-    print_table(["File", "Seconds, whole process", "CPU seconds", "Peak MB"], table)
+            table.append([name, f"{usage.seconds:.2f}", f"{usage.cpu_seconds:.2f}"])
+    print_table(["File", "Seconds, whole process", "CPU seconds"], table)

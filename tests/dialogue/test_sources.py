@@ -57,7 +57,7 @@ def test_sidecars(entry, tmp_path, name):
         ("reel [1].descriptions.vtt", vtt(SAID)),
         ("reel [1]_fr.srt", srt(SAID)),
         ("captions.srt", srt(SAID)),
-        ("reel [1].srt", srt(SAID) + SRT_SIGNATURE),
+        ("reel [1].srt", srt(SAID).replace("\n", SRT_SIGNATURE, 1)),
         ("reel [1].vtt", vtt(SAID, f"\n{VTT_SIGNATURE}")),
         ("reel [1].vtt", vtt(SAID, "Kind: descriptions")),
         ("reel [1].srt", srt(SEEN)),

@@ -63,6 +63,8 @@ def test_short_french(tmp_path, text, encoding):
         "\n".join(f"{10 * n}A) {text}" for n, text in enumerate(SENTENCES, 1)),
         "\n".join(f"{n}\t{text}" for n, text in enumerate(SENTENCES, 1)),
         "\n".join(textwrap.fill(text, 30, initial_indent="• ", subsequent_indent="  ") for text in SENTENCES),
+        "\n".join(f"00:01:0{n}:12 {text}" for n, text in enumerate(SENTENCES)),
+        "\n\n".join(f"[0:0{n}]\n{text}" for n, text in enumerate(SENTENCES)),
         "\n".join(f"- {text}" for text in SENTENCES),
         ROWS.replace("jug and", "jug\nand"),
         f"{SENTENCES[0]}\n\n* * *\n\n" + "\n".join(SENTENCES[1:]),

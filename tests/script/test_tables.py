@@ -64,9 +64,9 @@ def test_an_unquoted_comma_is_not_cut_silently(tmp_path):
 
 def test_tracked_changes_are_accepted(tmp_path):
     document = docx.Document()
-    changes = "<w:del {0}><w:r><w:delText>cat</w:delText></w:r></w:del>|' \
- '<w:ins {0}><w:r><w:t>dog</w:t></w:r></w:ins>"
     paragraph = document.add_paragraph("A ")
-    paragraph._p.extend(map(docx.oxml.parse_xml, changes.format(docx.oxml.ns.nsdecls("w")).split("|")))
+    for change, run in (("del", "<w:delText>cat</w:delText>"), ("ins", "<w:t>dog</w:t>")):
+        xml = f"<w:{change} {docx.oxml.ns.nsdecls('w')}><w:r>{run}</w:r></w:{change}>"
+        paragraph._p.append(docx.oxml.parse_xml(xml))
     paragraph.add_run(" runs.")
     assert texts(read(tmp_path, "a.docx", saved(document))) == ["A dog runs."]

@@ -28,6 +28,8 @@ STEP_SECONDS = 0.02
 MAX_TOKENS = 224
 EDGE_SECONDS = 1.5
 """Speech this near a window's end may be cut off, and is heard again in the next."""
+OVERLAP_SECONDS = 4
+"""Whisper may pass over a sentence that only just begins in its window."""
 MIN_ADVANCE_SECONDS = 5
 SILENT_LEVEL = 1e-3
 MIN_FOCUS = 0.2
@@ -87,10 +89,9 @@ def _topped_up(sound: Floats, blocks: Iterator[Floats]) -> Floats:
 
 def _complete(utterances: list[_Utterance]) -> tuple[list[_Utterance], float]:
     """Those that the window's end cannot have cut, and where the next window starts."""
-    edge = WINDOW_SECONDS - EDGE_SECONDS
-    cut = next((each for each in utterances if each.end > edge), None)
+    cut = next((each for each in utterances if each.end > WINDOW_SECONDS - EDGE_SECONDS), None)
     if cut is None:
-        return utterances, edge
+        return utterances, max([WINDOW_SECONDS - OVERLAP_SECONDS, *(each.end for each in utterances)])
     if cut.start < MIN_ADVANCE_SECONDS:
         return utterances, utterances[-1].end
     whole = [each for each in utterances if each.end <= cut.start]

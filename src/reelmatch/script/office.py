@@ -16,6 +16,7 @@ from reelmatch.script.tables import Table, read_table
 from reelmatch.script.wrapping import Block, blocks_of
 
 MAX_COLUMNS = 200
+MAX_CELLS = 10_000_000
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _RUN_TEXT = {f"{_W}tab": "\t", f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}noBreakHyphen": "-"}
 _HOLDS_TEXT = {
@@ -58,8 +59,13 @@ def _read_excel(path: Path, column: str | None) -> Draft:
 def _cells(sheet: Any) -> Table:
     sheet.reset_dimensions()  # Files often state theirs wrongly.
     table: Table = []
-    for row in filter(any, sheet.iter_rows(values_only=True)):
-        table.append(["" if cell is None else str(cell) for cell in row[:MAX_COLUMNS]])
+    cells = 0
+    # openpyxl makes up the empty cells and rows before one that is far out on the sheet.
+    for row in sheet.iter_rows(values_only=True):
+        cells += max(len(row), 1)
+        check_count(cells, MAX_CELLS, "cells in a sheet")
+        if any(row):
+            table.append(["" if cell is None else str(cell) for cell in row[:MAX_COLUMNS]])
         check_count(len(table), MAX_ROWS, "rows")
     width = max(map(len, table), default=0)
     return [row + [""] * (width - len(row)) for row in table]

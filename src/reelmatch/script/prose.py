@@ -3,9 +3,8 @@
 import re
 
 from reelmatch.script.draft import Draft, tidy
-from reelmatch.script.screenplay import SHOT
 from reelmatch.script.sentences import ends_sentence, has_words
-from reelmatch.script.wrapping import Block, is_item, unwrap
+from reelmatch.script.wrapping import SHOT, Block, is_item, unwrap
 
 MAX_TITLE_WORDS = 12
 MAX_TITLE_ROWS = 4
@@ -64,5 +63,4 @@ def _stands_out(body: list[Block]) -> bool:
     if is_item(body[0][0]):
         return True
     passages = [passage for block in unwrap([block[:200] for block in body[:50]]) for passage in block]
-    texts = [passage.text for passage in passages if has_words(passage.text)]
-    return sum(map(ends_sentence, texts)) >= 0.9 * len(texts)
+    return sum(ends_sentence(passage.text) for passage in passages) >= 0.9 * len(passages) > 0

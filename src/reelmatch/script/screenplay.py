@@ -7,15 +7,9 @@ from enum import Enum, auto
 from reelmatch.script.draft import Passage
 from reelmatch.script.lines import Kind
 from reelmatch.script.sentences import join_rows
-from reelmatch.script.wrapping import unwrap
+from reelmatch.script.wrapping import SHOT, unwrap
 
 MAX_NAME_CHARACTERS = 60
-
-SHOT = re.compile(
-    r"(?:[EMVX]?[WLF]S|[EMBX]?CU|MS|OTS|POV|EST|INT|EXT|INSERT|WIDE|CLOSE|MEDIUM|ANGLE|AERIAL|LOW|HIGH|PAN"
-    r"|TILT|TRACKING|DOLLY|ZOOM|SUPER|(?:TWO|THREE|2|3)-SHOT|T?GP|PE)\b(?!\. [A-Z]{2,}$)"
-)
-"""How a shot list's rows begin."""
 
 _SCENE_NUMBER = r"[A-Z]?\d{1,4}[A-Z.-]{0,3}"
 _HEADING = re.compile(

@@ -17,7 +17,7 @@ from reelmatch.time import Span
 VTT_SIGNATURE = "NOTE Written by reelmatch"
 """A block of its own, before the first cue."""
 SRT_SIGNATURE = "   \n"
-"""A last row, after the last cue's blank one. SubRip has no comments."""
+"""Ends the row with the first cue's number, where players ignore it. SubRip has no comments."""
 
 # The subtitle libraries each refuse, or leak ids and notes from, some of the files that players accept.
 _STAMP = r"(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[.,:](\d{1,6}))?"
@@ -41,7 +41,7 @@ def has_cues(text: str) -> bool:
 
 def is_description_track(text: str) -> bool:
     """Whether a subtitle file says that it holds something other than speech, or reelmatch wrote it."""
-    signed = f"\n{VTT_SIGNATURE}" in text[:2000] or text.endswith("\n\n" + SRT_SIGNATURE.rstrip("\n"))
+    signed = f"\n{VTT_SIGNATURE}" in text[:2000] or text.startswith("1" + SRT_SIGNATURE)
     return signed or _NOT_SPEECH.search(text[:2000]) is not None
 
 

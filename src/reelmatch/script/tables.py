@@ -89,7 +89,7 @@ def read_table(table: Table, column: str | None) -> Draft:
 
 def _header_index(table: Table, column: str | None) -> int | None:
     """The first row of short names that has a known one, and about as many cells as the rows below it."""
-    filled = [[tidy(cell) for cell in row if cell.strip()] for row in table[: HEADER_WITHIN_ROWS + 20]]
+    filled = [list(filter(None, map(tidy, row))) for row in table[: HEADER_WITHIN_ROWS + 20]]
     widths = sorted(map(len, filled))
     for index, cells in enumerate(filled[:HEADER_WITHIN_ROWS]):
         if column and column.strip().casefold() in map(str.casefold, cells):

@@ -4,7 +4,7 @@ import re
 from itertools import groupby, pairwise
 
 from reelmatch.script.draft import Passage
-from reelmatch.script.sentences import UNSPACED, ends_sentence, join_rows
+from reelmatch.script.sentences import UNSPACED, ends_sentence, has_words, join_rows
 
 Block = list[str]
 """Rows with no blank row between them."""
@@ -15,12 +15,19 @@ MIN_WIDTH = 16
 MAX_ROWS_IN_SENTENCE = 8
 MAX_SHOT_CHARACTERS = 160
 
+SHOT = re.compile(
+    r"(?:[EMVX]?[WLF]S|[EMBX]?CU|MS|OTS|POV|EST|INT|EXT|INSERT|WIDE|CLOSE|MEDIUM|ANGLE|AERIAL|LOW|HIGH|PAN"
+    r"|TILT|TRACKING|DOLLY|ZOOM|SUPER|(?:TWO|THREE|2|3)-SHOT|T?GP|PE)\b(?!\. [A-Z]{2,}$)"
+)
+"""How a shot list's rows begin."""
+
 _BULLET = r"[-*+–—]\s+|[•◦▪‣·●○■・\uf0b7]\s*"
 _NUMBER = (
     r"(?:\(?\d{1,5}[A-Za-z]?\)|\(?[a-z]\)|\[\d{1,5}\]|#\d{1,5}[.:]?|\d{1,5}[A-Za-z]?(?:\.\d{1,3})?\.)\s+"
     r"|\d{1,5}(?:[A-Za-z]|\.\d{1,3})?\t\s*|\d{1,5}[.．、）](?=[^\W\d])"
 )
-_MARKER = re.compile(f"(?:{_BULLET}|{_NUMBER})")
+_TIME = r"(?:\d\d?:\d\d:\d\d(?:[:;.,]\d{1,3})?|\[\d\d?:[\d:;.,]{2,12}\])"
+_MARKER = re.compile(rf"{_BULLET}|{_NUMBER}|{_TIME}(?:\s*[-–]?\s*{_TIME})?(?:\s*[-–:])?(?:\s+|$)")
 _FIRST_WORD = re.compile(f"[^\\s{UNSPACED}]*")
 _INNER_STOP = re.compile(r"[.!?]\s|[。！？].")
 
@@ -35,7 +42,7 @@ def is_item(row: str) -> bool:
 
 
 def unwrap(blocks: list[Block]) -> list[list[Passage]]:
-    """Each block's paragraphs and list items, without their bullets and numbers."""
+    """Each block's paragraphs and list items, without their bullets, numbers and timecodes."""
     width = _wrap_width(blocks)
     texts = [_paragraphs(block, width) for block in blocks]
     every = [text for block in texts for text in block]
@@ -60,7 +67,7 @@ def _wrap_width(blocks: list[Block]) -> int | None:
         (row, following)
         for block in long_blocks
         for row, following in pairwise(block)
-        if not ends_sentence(row) and not is_item(following)
+        if not ends_sentence(row) and not is_item(following) and not SHOT.match(following)
     ]
     if not breaks:
         return None
@@ -98,7 +105,7 @@ def _paragraphs(block: Block, width: int | None) -> list[str]:
             paragraphs[-1].append(row)
         else:
             paragraphs.append([row])
-    return [join_rows(rows) for rows in paragraphs]
+    return list(filter(has_words, map(join_rows, paragraphs)))
 
 
 def _finishes_sentence(start: str, block: Block, index: int) -> bool:
