@@ -1,0 +1,104 @@
+"""Find the frame to leave on and the frame to enter on. Each pair is worked out once, and kept."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from reelmatch.arrays import Arrays, Floats
+from reelmatch.features import motion, silhouettes, sound
+from reelmatch.jobs.cutting.gather import Wish
+from reelmatch.jobs.cutting.window import OUTLINES, Spot, Window
+from reelmatch.library.recipes import named
+from reelmatch.matchcut.cues import rows_of
+from reelmatch.matchcut.kinds.motion import flow_field
+from reelmatch.models import ENCODER
+from reelmatch.progress import task
+from reelmatch.results.match_cuts import MatchCut, Side
+
+VERSION = "1"
+"""Change it whenever a kind's score does."""
+LOOKS = 2
+"""How many times the encoder may check a frame that tracking points to."""
+UNSEEN = 0.997
+"""Counts a followed silhouette a little less than one that was read, so that a still shot needs no check."""
+
+
+def stored_name(feature: str, spots: Sequence[Spot], wish: Wish) -> str:
+    versions = VERSION, ENCODER, silhouettes.VERSION, motion.VERSION, sound.VERSION
+    return named(feature, versions, str(wish.mix), wish.flow.name, [spot.recipe for spot in spots])
+
+
+def exact_cuts(pairs: Sequence[tuple[Spot, Spot]], wish: Wish) -> list[MatchCut]:
+    """The best cut between each pair of spots. Its score is 0 where a close look finds nothing to match."""
+    names = [stored_name("cut", pair, wish) for pair in pairs]
+    found = [
+        pair[0].entry.library.load(pair[0].entry.id, name) for pair, name in zip(pairs, names, strict=True)
+    ]
+    if missing := [index for index, cut in enumerate(found) if cut is None]:
+        from reelmatch.models.runtime import side_by_side
+
+        if "outline" in wish.mix.needs:
+            from reelmatch.models.pictures import picture_encoder
+
+            picture_encoder()  # Once, before the threads all ask for it.
+        with task("Finding the cut points", len(missing)) as advance:
+            cuts = side_by_side(lambda index: _best_cut(*pairs[index], wish), missing)
+            for index, cut in zip(missing, cuts, strict=True):
+                entry = pairs[index][0].entry
+                entry.library.save(entry.id, names[index], cut)
+                found[index] = cut
+                advance(1)
+    return [
+        MatchCut(_side(pair[0], cut, 0), _side(pair[1], cut, 1), float(cut["score"]), str(cut["why"]))
+        for pair, cut in zip(pairs, found, strict=True)
+        if cut is not None
+    ]
+
+
+def vector_at(spot: Spot, wish: Wish) -> Floats:
+    """[1, width]: the description of a spot that has only one choice of frame."""
+
+    def describe() -> Arrays:
+        window = Window(spot, wish)
+        return {"vector": window.vectors()[window.open]}
+
+    return spot.entry.library.feature(spot.entry.id, stored_name("moment", [spot], wish), describe)["vector"]
+
+
+def _best_cut(outgoing: Spot, incoming: Spot, wish: Wish) -> Arrays:
+    windows = Window(outgoing, wish), Window(incoming, wish)
+
+    def best(unseen: float) -> tuple[tuple[int, int], float]:
+        first, second = (each.vectors() * np.where(each.seen, 1, unseen)[:, None] for each in windows)
+        # Where nothing matches, any frame that may be cut on still beats one that may not.
+        scores = np.where(np.outer(windows[0].open, windows[1].open), first @ second.T, -np.inf)
+        return divmod(int(scores.argmax()), len(second)), float(scores.max())
+
+    for _ in range(LOOKS):
+        for window, row in zip(windows, best(UNSEEN)[0], strict=True):
+            if not window.seen[row]:
+                window.look_at(row)
+    rows, score = best(0)
+    sides = [rows_of(window.cues, row) for window, row in zip(windows, rows, strict=True)]
+    cut = {
+        "frames": np.array([window.frames[row] for window, row in zip(windows, rows, strict=True)]),
+        "score": np.array(score),
+        "why": np.array(wish.mix.explain(*sides) if score > 0 else ""),
+    }
+    if outlines := [name for kind, name in OUTLINES.items() if kind in wish.mix.weights]:
+        cut["silhouettes"] = np.array([side[outlines[0]] for side in sides])
+    if "motion" in wish.mix.needs:
+        cut["flows"] = np.array([flow_field(side) for side in sides], np.float32)
+    return cut
+
+
+def _side(spot: Spot, cut: Arrays, index: int) -> Side:
+    film = spot.entry.film
+    return Side(
+        film,
+        spot.shot,
+        film.clock.time_of(cut["frames"][index] + spot.leaving),
+        spot.area,
+        silhouette=cut["silhouettes"][index].astype(np.float32) if "silhouettes" in cut else None,
+        flow=cut["flows"][index] if "flows" in cut else None,
+    )

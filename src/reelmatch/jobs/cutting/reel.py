@@ -1,0 +1,102 @@
+"""One indexed film, as the search for match cuts sees it."""
+
+from functools import cached_property
+
+import numpy as np
+
+from reelmatch.arrays import Arrays, Bools, Floats, Ints, Pixels
+from reelmatch.features import content
+from reelmatch.features.flow import Flow
+from reelmatch.features.motion import reach_of
+from reelmatch.library.clips import clips_of
+from reelmatch.library.films import Entry
+from reelmatch.library.motion import motion_of
+from reelmatch.library.shots import detection_of
+from reelmatch.library.sound import bands_of
+from reelmatch.matchcut.cues import motion_cues, outline_cues, rows_of, sound_cues
+from reelmatch.matchcut.setups import looks_of, setups_of
+from reelmatch.media.film import Area
+
+
+class Reel:
+    def __init__(self, entry: Entry, flow: Flow) -> None:
+        self.entry, self.film, self.flow = entry, entry.film, flow
+        self.detection = detection_of(entry)
+        self.clips = clips_of(entry)
+        self.area = Area(*self.detection.area.tolist())
+        self.num_shots = len(self.detection.edges) - 1
+
+    @cached_property
+    def clean(self) -> Ints:
+        """[num_shots, 2]: each shot's first and end frame, less any dissolve or fade at either end."""
+        edges = self.detection.edges
+        clean = np.stack([edges[:-1], edges[1:]], 1)
+        for first, end in self.detection.gradual.tolist():
+            clean[(first <= edges[:-1]) & (edges[:-1] < end), 0] = end
+            clean[(first < edges[1:]) & (edges[1:] <= end), 1] = first
+        return clean
+
+    @cached_property
+    def showable(self) -> Bools:
+        """[num_clips]: neither blank nor a title."""
+        return ~content.is_title(self.clips.embeddings) & ~content.is_blank(self._glances)
+
+    @cached_property
+    def animated(self) -> Bools:
+        """[num_shots]."""
+        firsts = np.flatnonzero(np.diff(self.clips.shots, prepend=-1))
+        return content.is_animated(np.add.reduceat(self.clips.embeddings, firsts))
+
+    @cached_property
+    def looks(self) -> Floats:
+        """[num_clips, width]: see `looks_of`."""
+        return looks_of(self.clips.embeddings, self._glances)
+
+    @cached_property
+    def setups(self) -> Ints:
+        """[num_shots]: the first shot of each one's setup."""
+        return setups_of(self.looks * self.showable[:, None], self.clips.shots)
+
+    @cached_property
+    def motion(self) -> Arrays:
+        return motion_of(self.entry, self.area, self.flow)
+
+    @cached_property
+    def bands(self) -> Pixels:
+        return bands_of(self.entry)
+
+    @cached_property
+    def _glances(self) -> Pixels:
+        """[num_clips, 9, 16, 3]: the glance nearest each clip's picture."""
+        glanced = self.detection.glance_frames
+        nearest = np.interp(self.clips.frames, glanced, np.arange(len(glanced))).round().astype(int)
+        return self.detection.glances[nearest]
+
+    def clips_at(self, frames: Ints) -> Ints:
+        return np.searchsorted(self.clips.edges, frames, side="right") - 1
+
+    def cuttable(self, handle: float, *, leaving: bool) -> Ints:
+        """[num_shots, 2]: the first and end of the frames that may be shown last if `leaving`, else first."""
+        clock, (starts, ends) = self.film.clock, self.clean.T
+        ticks = handle / float(clock.time_base) - 1e-6
+        if leaving:
+            return np.stack(
+                [np.searchsorted(clock.ticks, clock.ticks[starts] + ticks).clip(starts + 1) - 1, ends], 1
+            )
+        return np.stack(
+            [starts, np.searchsorted(clock.ticks, clock.ticks[ends] - ticks, "right").clip(0, ends)], 1
+        )
+
+    def cues(self, frames: Ints, needs: set[str], *, leaving: bool) -> Arrays:
+        """What the library already knows about these frames, with no decoding. Pictures are their clips'."""
+        clips = self.clips_at(frames)
+        shots = self.clips.shots[clips]
+        cues: Arrays = {"glance": self._glances[clips]}
+        if "outline" in needs:
+            cues |= outline_cues(rows_of(self.clips.figures, clips), self.animated[shots])
+        if "motion" in needs:
+            bounds = self.clean[shots] + np.array([1, -1]) * reach_of(self.film)
+            cues |= motion_cues(self.motion, frames, bounds, float(self.film.rate), leaving=leaving)
+        if "sound" in needs:
+            cues |= sound_cues(self.bands, self.film.clock.seconds(frames + leaving), leaving=leaving)
+        return cues

@@ -1,0 +1,139 @@
+"""Search by moment: shortlist pairs from what the library holds, then look closely at those alone."""
+
+import dataclasses
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from reelmatch.arrays import Ints
+from reelmatch.jobs.cutting.cut_points import exact_cuts, vector_at
+from reelmatch.jobs.cutting.gather import Wish, labelled, moments_of, wanted_clips
+from reelmatch.jobs.cutting.reel import Reel
+from reelmatch.jobs.cutting.window import Spot
+from reelmatch.library.films import Entry
+from reelmatch.matchcut.moments import Moments, freshness_of, shortlist
+from reelmatch.matchcut.variety import MOST_USES, varied
+from reelmatch.progress import task
+from reelmatch.results.match_cuts import MatchCut
+from reelmatch.time import format_time
+
+MOST_MOMENTS, MOST_IN_FILM = 100_000, 3_000
+"""On each side. They bound memory and time; past them a shot keeps only its best moments."""
+SPARE_PAIRS = 16
+"""A close look changes the order, so it is given to this many more pairs than are wanted, and half again."""
+ROUGH_FLOOR = 0.8
+"""The share of the floor that a pair must reach before its cut points are found."""
+ONE_SHOT = "The footage has only one shot, and a match cut needs two."
+
+
+class NoMatchError(Exception):
+    """Says why the list is empty."""
+
+
+class Search:
+    def __init__(self, entries: Sequence[Entry], wish: Wish) -> None:
+        self.wish, self.entries = wish, list(entries)
+        self.num_films = len(entries)
+        # A hundred films' reels would not fit in memory.
+        self.reel = lru_cache(maxsize=4)(lambda number: Reel(self.entries[number], wish.flow))
+
+    def best(self, top: int) -> list[MatchCut]:
+        outgoing, incoming = self.gather(True, False)
+        if len(np.union1d(outgoing.setups, incoming.setups)) < 2:
+            raise NoMatchError(self.lack(at_least=2))
+        return self._ranked(outgoing, incoming, top)
+
+    def like(self, entry: Entry, frame: int, top: int) -> list[MatchCut]:
+        """The best cuts that leave `entry` on `frame`."""
+        number, spot = self.fixed_spot(entry, frame)
+        vector = vector_at(spot, self.wish)
+        if not vector.any():
+            moment = f"{entry.film.path.name}@{format_time(entry.film.clock.time_of(frame))}"
+            raise NoMatchError(f"There is nothing to match at {moment}: it has no {self._sought()}.")
+        outgoing = labelled(self.reel(number), number, self.wish, np.array([frame]), vector)
+        (incoming,) = self.gather(False)
+        if not len(incoming):
+            raise NoMatchError(self.lack(at_least=1))
+        return self._ranked(outgoing, incoming, top, fixed=spot)
+
+    def fixed_spot(self, entry: Entry, frame: int) -> tuple[int, Spot]:
+        """The number of a film, which need not be in the footage, and the spot that leaves it on `frame`."""
+        self.entries.append(entry)
+        number = [each.id for each in self.entries].index(entry.id)
+        spot = Spot.around(self.reel(number), frame, 0, leaving=True)
+        return number, dataclasses.replace(spot, choices=range(frame, frame + 1))
+
+    def gather(self, *sides: bool) -> list[Moments]:
+        """All films' moments for each side: True to leave on, False to enter on."""
+        most = min(MOST_MOMENTS // self.num_films + 1, MOST_IN_FILM)
+        parts: list[list[Moments]] = [[] for _ in sides]
+        with task("Choosing moments", self.num_films) as advance:
+            for number in range(self.num_films):
+                for part, leaving in zip(parts, sides, strict=True):
+                    part.append(moments_of(self.reel(number), number, self.wish, leaving=leaving, most=most))
+                advance(1)
+        return [Moments.joined(parts.pop(0)) for _ in sides]
+
+    def spots(self, films: Ints, frames: Ints, *, leaving: bool) -> list[Spot]:
+        spots = {
+            (number, frame): Spot.around(self.reel(number), frame, self.wish.handle, leaving=leaving)
+            for number, frame in sorted(zip(films.tolist(), frames.tolist(), strict=True))
+        }
+        return [spots[place] for place in zip(films.tolist(), frames.tolist(), strict=True)]
+
+    def _ranked(
+        self, outgoing: Moments, incoming: Moments, top: int, fixed: Spot | None = None
+    ) -> list[MatchCut]:
+        floor = self.wish.mix.floor
+        pairs = shortlist(
+            outgoing,
+            incoming,
+            top=top + top // 2 + SPARE_PAIRS,
+            floor=ROUGH_FLOOR * floor,
+            most_uses=MOST_USES + (fixed is None),
+            across_films=self.wish.across_films,
+        )
+        first, second = pairs.first, pairs.second
+        leaves = (
+            [fixed] * len(pairs)
+            if fixed
+            else self.spots(outgoing.films[first], outgoing.frames[first], leaving=True)
+        )
+        enters = self.spots(incoming.films[second], incoming.frames[second], leaving=False)
+        cuts = exact_cuts(list(zip(leaves, enters, strict=True)), self.wish)
+        scores = np.array([cut.score for cut in cuts]) * freshness_of(outgoing, incoming, first, second)
+        order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores >= floor)]
+        setups = outgoing.setups[first[order]], incoming.setups[second[order]]
+        kept = order[varied(*setups, top=top, fixed_first=fixed is not None)]
+        if not len(kept):
+            where = "in different films" if self.wish.across_films else "of different setups"
+            raise NoMatchError(
+                f"No two shots {where} match well enough in {' and '.join(kind.name for kind in self.wish.mix.weights)}."
+            )
+        return [dataclasses.replace(cuts[index], score=float(scores[index])) for index in kept]
+
+    def _sought(self) -> str:
+        return " together with ".join(kind.lack for kind in self.wish.mix.weights)
+
+    def lack(self, *, at_least: int) -> str:
+        """The first sieve that too few shots pass."""
+        counts = np.zeros(4, int)
+        for reel in map(self.reel, range(self.num_films)):
+            shots = reel.clips.shots
+            long_enough = np.less(*reel.cuttable(self.wish.handle, leaving=True).T)[shots]
+            sieves = np.logical_and.accumulate(
+                [shots >= 0, reel.showable, long_enough, wanted_clips(reel, self.wish)]
+            )
+            counts += [len(np.unique(shots[sieve])) for sieve in sieves]
+        few = "Fewer than two shots" if at_least > 1 else "No shots"
+        reasons = [
+            ONE_SHOT,
+            f"{few} show more than black, titles or credits.",
+            f"{few} are longer than the handle of {self.wish.handle:g} s.",
+            f"{few} show what the text filter asks for.",
+        ]
+        for count, reason in zip(counts, reasons, strict=True):
+            if count < at_least:
+                return reason
+        return f"The footage has no {self._sought()}, or none outside one setup."

@@ -1,0 +1,69 @@
+"""Cues: what the kinds of match read about a moment. Each is an array with one row a moment."""
+
+import numpy as np
+
+from reelmatch.arrays import Arrays, Bools, Floats, Ints, Pixels
+from reelmatch.features import silhouettes
+from reelmatch.features.sound import HOPS_A_SECOND, decibels
+from reelmatch.matchcut.kinds.motion import speeds_of
+from reelmatch.matchcut.kinds.sound import HEARD_HOPS
+
+MOVE_SECONDS = 0.3
+"""How much of a move counts, on the near side of the cut."""
+
+
+def rows_of(cues: Arrays, rows: Ints | Bools | slice | int) -> Arrays:
+    return {name: cue[rows] for name, cue in cues.items()}
+
+
+def outline_cues(figures: Arrays, animated: Bools) -> Arrays:
+    """In animation an animal is a character; in live action it is only a subject."""
+    masks, rows = silhouettes.masks_of(figures), np.arange(len(animated))
+    layer = np.where(animated, silhouettes.CREATURES, silhouettes.FIGURES)
+    return {
+        "figure": masks[rows, layer],
+        "figure_certainty": figures["certainty"][rows, layer].astype(np.float32),
+        "subject": masks[:, silhouettes.SUBJECT],
+        "subject_certainty": figures["certainty"][:, silhouettes.SUBJECT].astype(np.float32),
+        "parts": figures["parts"] * np.float32(silhouettes.PART_STEP),
+    }
+
+
+def motion_cues(series: Arrays, frames: Ints, bounds: Ints, rate: float, *, leaving: bool) -> Arrays:
+    """The mean move up to each of `frames` if `leaving`, else from it on.
+
+    `series` is from `features.motion`, and only its samples within each moment's `bounds` ([n, 2]) count.
+    `pace` is the speed at the frame itself; `steadiness` is 1 for a move that holds its course through it.
+    """
+    camera, action = series["camera"], series["action"].astype(np.float32)
+    speeds = np.hypot(*speeds_of(camera, action))
+    totals = [
+        np.cumsum(np.insert(each, 0, 0, axis=0), axis=0, dtype=float) for each in (camera, action, speeds)
+    ]
+
+    def means(before: int, after: int) -> list[Floats]:
+        low = np.searchsorted(series["frames"], np.maximum(frames - before, bounds[:, 0]))
+        high = np.maximum(
+            np.searchsorted(series["frames"], np.minimum(frames + after + 1, bounds[:, 1])), low
+        )
+        return [
+            ((total[high] - total[low]).T / np.maximum(high - low, 1)).T.astype(np.float32)
+            for total in totals
+        ]
+
+    reach = round(MOVE_SECONDS * rate)
+    near_camera, near_action, _ = means(reach, 0) if leaving else means(0, reach)
+    *through, restless = means(reach, reach)
+    return {
+        "camera": near_camera,
+        "action": near_action,
+        "pace": means(reach // 2, reach // 2)[2],
+        "steadiness": np.hypot(*speeds_of(*through)) / (restless + 1e-9),
+    }
+
+
+def sound_cues(bands: Pixels, seconds: Floats, *, leaving: bool) -> Arrays:
+    """The sound up to each time if `leaving`, else from it on, in decibels."""
+    steps = np.arange(-HEARD_HOPS, 0) if leaving else np.arange(1, HEARD_HOPS + 1)
+    hops = np.round(seconds * HOPS_A_SECOND).astype(int)[:, None] + steps
+    return {"sound": decibels(bands[hops.clip(0, len(bands) - 1)])}

@@ -1,0 +1,58 @@
+"""`frame` and `shape`: two silhouettes of one size, in one place, in one pose."""
+
+from functools import partial
+
+import numpy as np
+
+from reelmatch.arrays import Arrays, Bools, Floats, unit
+from reelmatch.matchcut.kinds.kind import Kind, flat, pooled, ramp
+
+AREA, OUTLINE, POSE = 0.25, 0.45, 0.3
+"""Shares of the score. Overlap alone would pair any two large blobs; the outline tells them apart."""
+SMALLEST, LARGEST = 0.012, 0.9
+"""Shares of the picture."""
+LEAST_CERTAINTY = 0.8
+
+
+def describe(cues: Arrays, *, of: str) -> Floats:
+    masks = cues[of].astype(np.float32)[:, None]
+    cover = pooled(masks, 14, 14, 0.55)
+    edges = np.hstack([flat(np.diff(cover, axis=2)), flat(np.diff(cover, axis=3))])
+    blocks = [(AREA, pooled(masks, 9, 9, 0.45)), (OUTLINE, edges)]
+    if of == "figure":
+        parts = np.moveaxis(cues["parts"], -1, 1) * cover
+        blocks.append((POSE, pooled(parts, 7, 7, 0.5)))
+    vectors = unit(np.hstack([np.sqrt(share) * unit(flat(block)) for share, block in blocks]))
+    return vectors * _fitness(masks.mean((1, 2, 3)), cues[f"{of}_certainty"])[:, None]
+
+
+def _fitness(area: Floats, certainty: Floats) -> Floats:
+    """A speck, a blob that fills the picture and a doubtful mask all make poor matches."""
+    usable = (area > SMALLEST) & (area < LARGEST) & (certainty > LEAST_CERTAINTY)
+    size = ramp(area, 0, 0.05) * ramp(area, LARGEST, 0.55)
+    return usable * (0.8 + 0.2 * size) * (0.85 + 0.15 * ramp(certainty, LEAST_CERTAINTY, 0.94))
+
+
+def explain(outgoing: Arrays, incoming: Arrays, *, of: str) -> str:
+    first, second = outgoing[of], incoming[of]
+    overlap = (first & second).sum() / max((first | second).sum(), 1)
+    what = "Figures" if of == "figure" else "Shapes"
+    sizes = f"fill {first.mean():.0%} and {second.mean():.0%} of the picture"
+    return f"{what} {_place(first | second)} {sizes}, and overlap by {overlap:.0%}."
+
+
+def _place(mask: Bools) -> str:
+    left, middle, right = (third.sum() for third in np.array_split(mask, 3, axis=1))
+    if min(left, right) > middle:
+        return "on both sides"
+    if middle >= max(left, right):
+        return "in the centre"
+    return "on the left" if left > right else "on the right"
+
+
+def _kind(name: str, of: str, floor: float, lack: str) -> Kind:
+    return Kind(name, "outline", partial(describe, of=of), partial(explain, of=of), floor, lack)
+
+
+FRAME = _kind("frame", "figure", 0.5, "people or characters")
+SHAPE = _kind("shape", "subject", 0.55, "object that stands out")

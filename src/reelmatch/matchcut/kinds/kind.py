@@ -1,0 +1,52 @@
+"""What every kind of match has, and the arithmetic that they share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from reelmatch.arrays import Arrays, Floats
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    needs: str
+    """The cues that it reads: "outline", "colour", "motion" or "sound"."""
+    describe: Callable[[Arrays], Floats]
+    """From the cues of n moments to [n, width]. A vector's length, 0 to 1, is how well its moment would
+    serve in any match: 0 where there is nothing to match."""
+    explain: Callable[[Arrays, Arrays], str]
+    """Why two moments match, from the cues of each."""
+    floor: float
+    """A pair that scores less is no match."""
+    lack: str
+    """What footage has none of, when no moment serves."""
+
+
+def ramp(values: Floats, start: float, end: float) -> Floats:
+    """0 at `start`, 1 at `end`, and level beyond them."""
+    return np.clip((values - start) / (end - start), 0, 1)
+
+
+def pooling(cells: int, bins: int, blur: float) -> Floats:
+    """[bins, cells]: each row averages the cells around one bin, with a Gaussian `blur` bins wide."""
+    distances = (np.arange(cells) + 0.5) * bins / cells - (np.arange(bins)[:, None] + 0.5)
+    weights = np.exp(-0.5 * (distances / blur) ** 2)
+    return (weights / weights.sum(1, keepdims=True)).astype(np.float32)
+
+
+def pooled(grids: Floats, rows: int, columns: int, blur: float) -> Floats:
+    """[n, c, height, width] to [n, c, rows, columns]."""
+    height, width = grids.shape[-2:]
+    return pooling(height, rows, blur) @ (grids @ pooling(width, columns, blur).T)
+
+
+def flat(values: Floats) -> Floats:
+    """One row a moment, even where there are no moments."""
+    return values.reshape(len(values), int(np.prod(values.shape[1:])))
+
+
+def outer(first: Floats, second: Floats) -> Floats:
+    """Vectors whose inner product is that of `first` times that of `second`: both must match."""
+    return flat(first[:, :, None] * second[:, None, :])

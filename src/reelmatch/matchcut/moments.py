@@ -1,0 +1,110 @@
+"""Moments to leave on or to enter on, and the shortlist of their pairs that is worth a closer look."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from reelmatch.arrays import Bools, Floats, Ints, unit
+from reelmatch.matchcut.neighbours import Pairs, best_partners
+from reelmatch.matchcut.setups import freshness
+from reelmatch.matchcut.variety import varied
+
+PARTNERS, WEIGHED_PAIRS = 16, 4096
+NARROW_PAST_PAIRS, NARROW_WIDTH = 1e8, 128
+ALIKE_WITHIN = 0.25
+"""The distance between directions within which a shot's moments are one."""
+LOOK_STEP = 1 / 200
+PLAY_SECONDS, PLAY_WORTH = 3.0, 0.006
+
+
+@dataclass(frozen=True, eq=False)
+class Moments:
+    """Parallel arrays."""
+
+    films: Ints
+    frames: Ints
+    setups: Ints
+    """Numbered across all films, as `passages` are."""
+    passages: Ints
+    """No match is sought within one: a shot, or for sound a stretch through which one sound goes on."""
+    looks: Ints
+    """[n, width] of int8: `setups.looks_of`, in steps of `LOOK_STEP`."""
+    vectors: Floats
+    """[n, width] of float16: `Mix.describe`."""
+
+    def __len__(self) -> int:
+        return len(self.frames)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Moments"]) -> "Moments":
+        return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
+
+
+def packed_looks(looks: Floats) -> Ints:
+    return np.round(looks / LOOK_STEP).clip(-127, 127).astype(np.int8)
+
+
+def room_to_play(seconds: Floats) -> Floats:
+    """A factor just under 1, which among equal matches leaves a shot late and enters one early."""
+    return 1 - PLAY_WORTH * (1 - np.minimum(seconds / PLAY_SECONDS, 1))
+
+
+def distinct(vectors: Floats, shots: Ints, *, most: int) -> Ints:
+    """Of moments in film order, the best of each run that is alike; past `most`, every shot's best first."""
+    worth = np.linalg.norm(vectors, axis=1)
+    rows = np.flatnonzero(worth)
+    steps = np.linalg.norm(np.diff(unit(vectors[rows]), axis=0, prepend=0), axis=1)
+    runs = (np.cumsum(steps + np.diff(shots[rows], prepend=0)) / ALIKE_WITHIN).astype(int)
+    rows = rows[ranks_within(runs, worth[rows]) == 0]
+    return np.sort(rows[np.lexsort((-worth[rows], ranks_within(shots[rows], worth[rows])))[:most]])
+
+
+def ranks_within(groups: Ints, worth: Floats) -> Ints:
+    """0 for the best of each group, 1 for the next. `groups` never falls."""
+    ranks = np.empty(len(groups), int)
+    ranks[np.lexsort((-worth, groups))] = np.arange(len(groups)) - np.searchsorted(groups, groups)
+    return ranks
+
+
+def freshness_of(outgoing: Moments, incoming: Moments, first: Ints, second: Ints) -> Floats:
+    products = np.einsum("ij,ij->i", outgoing.looks[first], incoming.looks[second], dtype=np.float32)
+    return freshness(products * LOOK_STEP**2)
+
+
+def shortlist(
+    outgoing: Moments, incoming: Moments, *, top: int, floor: float, most_uses: int, across_films: bool
+) -> Pairs:
+    """The best pairs, one for any two setups, and none within one."""
+
+    def exclude(first: Ints, second: Ints) -> Bools:
+        barred = outgoing.setups[first] == incoming.setups[second]
+        barred |= outgoing.passages[first] == incoming.passages[second]
+        return barred | (outgoing.films[first] == incoming.films[second]) if across_films else barred
+
+    # Each moment's own best partners, since the best pairs overall can all come from a few shots.
+    weighed = max(WEIGHED_PAIRS, 30 * top)
+    each = min(max(PARTNERS, weighed // max(len(outgoing), 1)), len(incoming))
+    found = best_partners(*_narrowed(outgoing.vectors, incoming.vectors), each=each, exclude=exclude)
+    keys = outgoing.setups[found.first] << 32 | incoming.setups[found.second]
+    best = np.sort(np.unique(keys, return_index=True)[1])[:weighed]
+    first, second = found.first[best], found.second[best]
+
+    scores = np.einsum("ij,ij->i", outgoing.vectors[first], incoming.vectors[second], dtype=np.float32)
+    scores *= freshness_of(outgoing, incoming, first, second)
+    order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > floor)]
+    setups = outgoing.setups[first[order]], incoming.setups[second[order]]
+    kept = order[varied(*setups, top=top, most_uses=most_uses, fixed_first=len(outgoing) == 1)]
+    return Pairs(first[kept], second[kept], scores[kept])
+
+
+def _narrowed(vectors: Floats, others: Floats) -> tuple[Floats, Floats]:
+    """Among many moments, search along the main axes only. What is found is then scored in full."""
+    if len(vectors) * len(others) < NARROW_PAST_PAIRS:
+        return vectors, others
+    sample = np.vstack([side[:: len(side) // 4096 + 1] for side in (vectors, others)], dtype=np.float32)
+    axes = np.linalg.eigh(sample.T @ sample)[1][:, -NARROW_WIDTH:]
+    first, second = (
+        np.vstack([part @ axes for part in np.array_split(side, 32)]) for side in (vectors, others)
+    )
+    return first, second
