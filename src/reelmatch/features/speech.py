@@ -187,8 +187,8 @@ class _Whisper:
 
     def _is_speech(self, phrase: list[_Token]) -> bool:
         text = self._text(phrase)
-        return (
-            bool(spoken_words(text))
+        return bool(
+            spoken_words(text)
             and np.mean([token.focus for token in phrase]) > MIN_FOCUS
             and np.mean([token.log_probability for token in phrase]) > MIN_LOG_PROBABILITY
             and len(text.encode()) < MAX_COMPRESSION * len(zlib.compress(text.encode()))

@@ -25,15 +25,15 @@ def read_subtitle_tracks(film: Film) -> list[Track]:
     """The tracks that may hold the film's dialogue: not descriptions, commentaries or pictures of text."""
     origin = film.first_tick * film.clock.time_base
     with opened(film.path) as container:
-        streams = [stream for stream in container.streams.subtitles if _may_be_dialogue(stream)]
+        streams: list[Any] = list(filter(_may_be_dialogue, container.streams.subtitles))
         tracks: dict[int, Track] = {stream.index: [] for stream in streams}
         try:
             for packet in container.demux(streams) if streams else ():
                 if packet.pts is not None and packet.size and (text := _text(packet)):
-                    tick = exact(packet.stream.time_base)
+                    tick = exact(packet.time_base)
                     start = packet.pts * tick - origin
                     end = start + ((packet.duration or 0) * tick or UNSTATED_SECONDS)
-                    tracks[packet.stream.index].append((Span(start, end), text))
+                    tracks[packet.stream_index].append((Span(start, end), text))
         except av.FFmpegError:
             pass  # The file is cut short, which opening the film has reported. The cues so far are good.
     return list(tracks.values())
