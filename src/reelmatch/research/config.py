@@ -1,5 +1,7 @@
 """The config file that `train` and `evaluate` read: TOML, checked against the settings of its task."""
 
+import copy
+import tempfile
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,7 +10,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError
 from pydantic import ValidationInfo as Info
 
-from reelmatch.errors import DataError
+from reelmatch.errors import DataError, OutputError
 from reelmatch.files import PathLike
 
 TASKS = ("alignment", "match-cuts")
@@ -67,10 +69,19 @@ class Config:
             self.name, self.folder, self.values = str(source), Path(source).parent, _read_toml(Path(source))
         for key, value in changes.items():
             if value is not None:
-                self.values = _with(self.values, key, value.absolute() if isinstance(value, Path) else value)
+                nested = value.absolute() if isinstance(value, Path) else value
+                for name in reversed(key.split(".")):
+                    nested = {name: nested}
+                self.values = _merged(self.values, nested)
         self.task = self.values.get("task")
         if self.task not in TASKS:
             raise DataError(f"{self.name}: task is {self.task!r}; it must be one of {', '.join(TASKS)}.")
+
+    def changed(self, changes: Mapping[str, Any]) -> "Config":
+        """A copy, with nested tables of the file's own shape laid over it."""
+        other = copy.copy(self)
+        other.values = _merged(self.values, changes)
+        return other
 
     def read_as(self, kind: type[AnySettings]) -> AnySettings:
         return checked(kind, self.values, source=self.name, folder=self.folder)
@@ -85,7 +96,15 @@ def _read_toml(path: Path) -> dict[str, Any]:
         raise DataError(f"{path} is not TOML: {error}.") from error
 
 
-def _with(table: Any, key: str, value: Any) -> dict[str, Any]:
-    table = dict(table) if isinstance(table, Mapping) else {}
-    name, _, rest = key.partition(".")
-    return table | {name: _with(table.get(name), rest, value) if rest else value}
+def _merged(old: Any, new: Any) -> Any:
+    if not (isinstance(old, Mapping) and isinstance(new, Mapping)):
+        return new
+    return {**old, **{key: _merged(old.get(key), value) for key, value in new.items()}}
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path).close()
+    except OSError as error:
+        raise OutputError(f"Cannot write to the folder {path}: {error.strerror}.") from error
