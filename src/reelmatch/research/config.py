@@ -3,7 +3,7 @@
 import copy
 import tempfile
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -43,6 +43,7 @@ class Run(Settings):
 
 
 AnySettings = TypeVar("AnySettings", bound=BaseModel)
+AnyRun = TypeVar("AnyRun", bound=Run)
 
 
 def checked(kind: type[AnySettings], values: Any, *, source: str, folder: Path | None = None) -> AnySettings:
@@ -102,9 +103,24 @@ def _merged(old: Any, new: Any) -> Any:
     return {**old, **{key: _merged(old.get(key), value) for key, value in new.items()}}
 
 
-def make_folder(path: Path) -> None:
+def open_config(
+    source: ConfigSource,
+    *,
+    data: PathLike | None,
+    out: PathLike | None,
+    seeds: Sequence[int] | None,
+    changes: Mapping[str, Any] | None,
+) -> Config:
+    paths = {key: Path(path).expanduser() for key, path in {"data": data, "out": out}.items() if path}
+    return Config(source, {**(changes or {}), **paths, **({"seeds": list(seeds)} if seeds else {})})
+
+
+def ready_run(config: Config, kind: type[AnyRun]) -> AnyRun:
+    """The config's settings, once its folder for results is known to be writable."""
+    run = config.read_as(kind)
     try:
-        path.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=path).close()
+        run.out.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=run.out).close()
     except OSError as error:
-        raise OutputError(f"Cannot write to the folder {path}: {error.strerror}.") from error
+        raise OutputError(f"Cannot write to the folder {run.out}: {error.strerror}.") from error
+    return run

@@ -1,8 +1,12 @@
 """Tables of results, as `evaluate` gives them."""
 
+import json
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
+
+from reelmatch.files import replacing
 
 
 @dataclass(frozen=True)
@@ -39,3 +43,21 @@ class Table:
         cells.insert(1, ["-" * width for width in widths])
         lines = ["| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in cells]
         return "\n".join([f"### {self.title}", "", *lines])
+
+
+def markdown_of(tables: Sequence[Table]) -> str:
+    return "\n\n".join(map(str, tables))
+
+
+def write_tables(tables: Sequence[Table], folder: Path) -> None:
+    """As `tables.md`, and as `tables.json`, which also has each seed's value."""
+
+    def record(value: Table | Figure) -> dict[str, object]:
+        if isinstance(value, Table):
+            return vars(value)
+        return {"mean": value.mean, "spread": value.spread, "values": value.values}
+
+    texts = {"tables.md": markdown_of(tables), "tables.json": json.dumps(tables, default=record, indent=1)}
+    for name, text in texts.items():
+        with replacing(folder / name) as partial:
+            partial.write_text(text + "\n", "utf-8")

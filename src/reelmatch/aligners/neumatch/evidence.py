@@ -9,11 +9,13 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from reelmatch.aligners.clues import gather_clues
 from reelmatch.aligners.lattice import best_path, posterior
+from reelmatch.aligners.learned import Weights, learned_scores
 from reelmatch.aligners.neumatch.actions import NO_SLOT, State
 from reelmatch.aligners.neumatch.design import Design
 from reelmatch.aligners.neumatch.matching import CLIPS, LINES
-from reelmatch.aligners.plain import plain_scores, running_total, standard_similarity
+from reelmatch.aligners.plain import running_total, standard_similarity
 from reelmatch.aligners.sequences import UNMATCHED, Sequences
 from reelmatch.arrays import Floats, Ints, unit
 
@@ -67,7 +69,8 @@ class Embeddings:
 class Comparisons:
     """Inputs that mean the same whatever the pictures show. An ablation loses those of its stack too."""
 
-    def __init__(self, sequences: Sequences, design: Design) -> None:
+    def __init__(self, sequences: Sequences, design: Design, *, lattice: Weights | None = None) -> None:
+        """`lattice` replaces the lattice's shipped weights."""
         similarity = similarity_of(sequences, design)
         self._clips = unit(sequences.clips - sequences.clips.mean(axis=0))
         self._seconds = running_total(sequences.clip_seconds / sequences.clip_seconds.sum())
@@ -86,7 +89,7 @@ class Comparisons:
         if "matched-stack" not in design.without:
             self._measures.append(self._of_what_is_matched)
         if design.inputs == "lattice":
-            self._measures.append(LatticeOpinion(sequences))
+            self._measures.append(LatticeOpinion(sequences, lattice))
 
     def measures(self, states: Sequence[State]) -> Floats:
         return np.concatenate([measure(states) for measure in self._measures], axis=1, dtype=np.float32)
@@ -126,13 +129,16 @@ class Comparisons:
 class LatticeOpinion:
     """What the lattice, which weighs the whole film at once, makes of the two tops."""
 
-    def __init__(self, sequences: Sequences) -> None:
-        scores = plain_scores(sequences)
-        self._cover = _padded(posterior(scores).cover())
+    def __init__(self, sequences: Sequences, weights: Weights | None = None) -> None:
+        clues = gather_clues(sequences)
+        scores = learned_scores(clues, weights)
+        middles = np.cumsum(sequences.clip_seconds) - sequences.clip_seconds / 2
+        merged = np.searchsorted(clues.clips.starts, middles) - 1  # The lattice may have joined clips.
+        self._cover = _padded(posterior(scores).cover()[:, merged])
         self._later_lines = np.cumsum(self._cover[::-1], axis=0)[::-1] - self._cover
         self._later_clips = np.cumsum(self._cover[:, ::-1], axis=1)[:, ::-1] - self._cover
         self._matched = self._cover.sum(axis=0)
-        self._owners = np.append(best_path(scores), UNMATCHED)
+        self._owners = np.append(best_path(scores)[merged], UNMATCHED)
 
     def __call__(self, states: Sequence[State]) -> Floats:
         clip, line = _tops(states)
