@@ -106,6 +106,7 @@ def test_subtitles_use_the_describers_cue_and_the_films_order():
         make.aligned(FILM, "Later.", (100, 150), (200, 250), cue=FILM.clock.span(110, 135), moved=True),
         make.aligned(FILM, Line("Hello.", Kind.DIALOGUE, "ANA"), (0, 25), confidence=0.1),
         make.aligned(FILM, "Not shown."),
+        make.aligned(FILM, Line("INT. HALL", Kind.HEADING), (0, 250)),
     )
     assert [(cue.start, cue.end, cue.text) for cue in webvtt.from_string(subtitles.render_vtt(result))] == [
         ("00:00:00.000", "00:00:01.000", "ANA: Hello."),

@@ -20,7 +20,7 @@ PAPER, CARD, WELL = "#111318", "#1d2027", "#0a0b0e"
 INK, FAINT, TRACK, ACCENT, WARNING = "#eef0f4", "#98a0ae", "#343945", "#40e0d0", "#ffb347"
 TITLE, BODY, SMALL = 30, 20, 15
 LEADING = 1.35
-LETTER_WIDTH = 0.55
+LETTER_WIDTH = 0.5
 """A generous mean, in font sizes."""
 
 

@@ -13,6 +13,7 @@ from reelmatch.results.match_cuts import MatchCuts
 from reelmatch.results.rough_cut import RoughCut
 from reelmatch.results.search import Hits
 from reelmatch.results.shots import ShotList
+from reelmatch.script.lines import Kind
 from reelmatch.time import Span
 
 Result = ShotList | Alignment | MatchCuts | Hits | RoughCut
@@ -82,9 +83,10 @@ def _alignment(result: Alignment) -> Edit:
         text = wording_of(line.line)
         note = ", ".join([f"line {number}", f"confidence {line.confidence:.2f}", *remarks_on(line)])
         markers += [Cue(span, text, note, line.doubtful) for span in line.spans]
-        captions += [
-            Cue(span, text, note, line.doubtful) for span in ([line.cue] if line.cue else line.spans)
-        ]
+        # A heading spans its whole scene, so as a caption it would lie over all the others.
+        if line.line.kind != Kind.HEADING:
+            spans = (line.cue,) if line.cue else line.spans
+            captions += [Cue(span, text, note, line.doubtful) for span in spans]
     film = result.film
     whole = Span(Fraction(0), film.clock.duration)
     return _in_place(f"Lines of {name_of(film)}", film, [whole], captions, markers)

@@ -62,7 +62,8 @@ def _overlaid(picture: Image.Image, still: Still) -> Image.Image:
 def _draw_silhouette(picture: Image.Image, silhouette: Floats) -> None:
     soft = Image.fromarray(np.uint8(255 * np.clip(silhouette, 0, 1)))
     soft = soft.resize((picture.width * SMOOTHING, picture.height * SMOOTHING), Image.Resampling.BICUBIC)
-    inside = soft.filter(ImageFilter.GaussianBlur(SMOOTHING)).point(lambda level: 255 * (level > 127))
+    half_a_cell = soft.width / silhouette.shape[1] / 2
+    inside = soft.filter(ImageFilter.GaussianBlur(half_a_cell)).point(lambda level: 255 * (level > 127))
     # Blurring the hard mask leaves greys only along its edge: those are the outline.
     cover = inside.filter(ImageFilter.BoxBlur(SMOOTHING)).point(lambda level: {0: 0, 255: 40}.get(level, 255))
     picture.paste(SILHOUETTE_COLOUR, mask=cover.reduce(SMOOTHING))
