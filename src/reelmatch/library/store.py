@@ -3,7 +3,6 @@
 import json
 import os
 import sqlite3
-import zipfile
 from collections.abc import Callable, Container, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -18,10 +17,13 @@ from reelmatch.files import PathLike, replacing
 
 FORMAT_VERSION = 1
 BUSY_SECONDS = 60
+DATABASE = "library.sqlite"
 
 SCHEMA = (
-    # Where a film was last seen. `film` is the SHA-256 of its content; `stamp` changes with the file.
-    "CREATE TABLE files (path BLOB PRIMARY KEY, film TEXT NOT NULL, stamp TEXT NOT NULL)",
+    # Where a film was seen. `film` is a hash of its content. `stamp` changes with the file, and is empty
+    # once another film has taken the path.
+    "CREATE TABLE files (path BLOB NOT NULL, film TEXT NOT NULL, stamp TEXT NOT NULL,"
+    " PRIMARY KEY (path, film))",
     # What the user decided, as JSON, against film time. `kind` is "pin", "label", "shot list" and so on.
     "CREATE TABLE decisions (film TEXT NOT NULL, kind TEXT NOT NULL, key TEXT NOT NULL,"
     " value TEXT NOT NULL, PRIMARY KEY (film, kind, key))",
@@ -32,20 +34,30 @@ class Library:
     """A library folder, made if need be. Safe to share between threads and processes."""
 
     def __init__(self, path: PathLike | None = None) -> None:
-        chosen = path or os.environ.get("REELMATCH_LIBRARY") or user_data_path("reelmatch") / "library"
-        self.path = Path(chosen).expanduser().absolute()
-        with self._explaining():
+        self.path = _folder_of(path)
+        with self.explaining():
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         if self._version() == 0:
             with self.transaction() as db:
-                if db.execute("PRAGMA user_version").fetchone()[0] == 0:
+                if not db.execute("SELECT name FROM sqlite_master").fetchall():
                     for statement in SCHEMA:
                         db.execute(statement)
                     db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+        if not {("files",), ("decisions",)} <= set(self.query("SELECT name FROM sqlite_master")):
+            raise LibraryError(f"{self.path / DATABASE} belongs to another program; choose another folder.")
 
     @classmethod
     def of(cls, library: "Library | PathLike | None") -> "Library":
         return library if isinstance(library, Library) else cls(library)
+
+    @classmethod
+    def existing(cls, library: "Library | PathLike | None") -> "Library":
+        """`of`, for work that has no use for a new library: a mistyped folder is left as it is."""
+        if not isinstance(library, Library) and not os.path.isfile(_folder_of(library) / DATABASE):  # noqa: PTH113
+            raise LibraryError(
+                f"There is no library at {_folder_of(library)}; `reelmatch index FOOTAGE` makes one."
+            )
+        return cls.of(library)
 
     def _version(self) -> int:
         version: int = self.query("PRAGMA user_version")[0][0]
@@ -57,7 +69,8 @@ class Library:
         return version
 
     @contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def explaining(self) -> Iterator[None]:
+        """Turn a full disk, or any other trouble with the folder, into a `LibraryError`."""
         try:
             yield
         except (OSError, sqlite3.Error) as error:
@@ -66,8 +79,8 @@ class Library:
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
-        file = self.path / "library.sqlite"
-        with self._explaining(), closing(sqlite3.connect(file, BUSY_SECONDS, isolation_level=None)) as db:
+        file = self.path / DATABASE
+        with self.explaining(), closing(sqlite3.connect(file, BUSY_SECONDS, isolation_level=None)) as db:
             yield db
 
     def query(self, sql: str, *values: object) -> list[Any]:
@@ -101,12 +114,13 @@ class Library:
     def load(self, film_id: str, name: str) -> Arrays | None:
         """A stored feature, or None where it is missing or damaged. `name` includes its version."""
         file = self.folder(film_id) / f"{name}.npz"
-        with suppress(OSError, ValueError, EOFError, zipfile.BadZipFile), np.load(file) as stored:
+        # A damaged header raises nearly anything, from the zip reader or from NumPy's parser.
+        with suppress(Exception), file.open("rb") as source, np.load(source) as stored:
             return dict(stored)
         return None
 
     def save(self, film_id: str, name: str, arrays: Arrays) -> None:
-        with self._explaining():
+        with self.explaining():
             self.folder(film_id).mkdir(parents=True, exist_ok=True)
             with replacing(self.folder(film_id) / f"{name}.npz") as partial:
                 np.savez(partial, allow_pickle=False, **arrays)
@@ -121,7 +135,12 @@ class Library:
 
     def discard(self, film_id: str, prefix: str, *, but: Container[str] = ()) -> None:
         """Remove features that newer ones replace: those whose names start with `prefix`."""
-        with self._explaining():
+        with self.explaining():
             for file in self.folder(film_id).glob(f"{prefix}*.npz"):
                 if file.stem not in but:
                     file.unlink(missing_ok=True)
+
+
+def _folder_of(path: PathLike | None) -> Path:
+    chosen = path or os.environ.get("REELMATCH_LIBRARY") or user_data_path("reelmatch") / "library"
+    return Path(chosen).expanduser().absolute()
