@@ -12,7 +12,7 @@ from reelmatch.features.flow import Flow, grey
 from reelmatch.media.film import Area, Film
 from reelmatch.progress import task
 
-VERSION = "1"
+VERSION = "2"
 ROWS, COLUMNS = 9, 16
 SAMPLES_A_SECOND = 4
 STEP_SECONDS = 1 / 12
@@ -133,7 +133,7 @@ class Splitter:
         # Flow is guesswork on flat walls and in smoke: believe it only where it explains the change.
         unmoved, rigid, free = _cells(np.abs(after - before)), error(by_camera), error(shift)
         real_action = np.clip(3 * (rigid - free - 0.25) / (rigid + 0.5), 0, 1)
-        real_camera = np.clip(3 * np.maximum(unmoved - rigid, 0).mean() / (np.median(rigid) + 0.1), 0, 1)
+        real_camera = np.clip(5 * (np.quantile((unmoved - rigid) / (unmoved + 0.2), 0.9) - 0.28), 0, 1)
         action = _cells(shift - by_camera) / self._pixels * real_action[..., None]
         return camera * real_camera / seconds, action / seconds
 

@@ -13,7 +13,7 @@ HOPS_A_SECOND = RATE // HOP
 SILENCE = -100.0
 """Decibels from full scale."""
 
-_MELS = np.linspace(*np.log1p(np.array([50, 7600]) / 700), NUM_BANDS + 2)
+_MELS = np.linspace(np.log1p(50 / 700), np.log1p(7600 / 700), NUM_BANDS + 2)
 _CORNERS = 700 * np.expm1(_MELS)
 BAND_HERTZ = _CORNERS[1:-1]
 

@@ -79,7 +79,7 @@ def match_cuts(
     method = kind if isinstance(kind, Steps) else Mix.parse(kind)
     if isinstance(method, Steps) and (showing or trained or handle is not None):
         raise ReelmatchError(
-            f"{method.name} compares whole shots as the paper does, so it takes no --showing, --handle or --scorer."
+            f"{method.name} compares whole shots, so it takes no --showing, --handle or --scorer."
         )
 
     library = Library.of(library)

@@ -35,30 +35,30 @@ def motion_cues(series: Arrays, frames: Ints, bounds: Ints, rate: float, *, leav
     `series` is from `features.motion`, and only its samples within each moment's `bounds` ([n, 2]) count.
     `pace` is the speed at the frame itself; `steadiness` is 1 for a move that holds its course through it.
     """
-    camera, action = series["camera"], series["action"].astype(np.float32)
-    speeds = np.hypot(*speeds_of(camera, action))
-    totals = [
-        np.cumsum(np.insert(each, 0, 0, axis=0), axis=0, dtype=float) for each in (camera, action, speeds)
-    ]
-
-    def means(before: int, after: int) -> list[Floats]:
-        low = np.searchsorted(series["frames"], np.maximum(frames - before, bounds[:, 0]))
-        high = np.maximum(
-            np.searchsorted(series["frames"], np.minimum(frames + after + 1, bounds[:, 1])), low
-        )
-        return [
-            ((total[high] - total[low]).T / np.maximum(high - low, 1)).T.astype(np.float32)
-            for total in totals
-        ]
-
     reach = round(MOVE_SECONDS * rate)
-    near_camera, near_action, _ = means(reach, 0) if leaving else means(0, reach)
-    *through, restless = means(reach, reach)
+
+    def samples(before: int, after: int) -> tuple[Floats, Floats, Floats]:
+        """Each moment's samples of the camera and the action, and the weights that average them."""
+        low = np.searchsorted(series["frames"], np.maximum(frames - before, bounds[:, 0]))
+        high = np.searchsorted(series["frames"], np.minimum(frames + after + 1, bounds[:, 1]))
+        rows = low[:, None] + np.arange((high - low).max(initial=0))
+        inside = rows < high[:, None]
+        weights = (inside / inside.sum(1, keepdims=True).clip(1)).astype(np.float32)
+        return series["camera"][rows * inside], series["action"][rows * inside].astype(np.float32), weights
+
+    def move(camera: Floats, action: Floats, weights: Floats) -> tuple[Floats, Floats]:
+        return np.einsum("ns,nsc->nc", weights, camera), np.einsum("ns,nsrcw->nrcw", weights, action)
+
+    def speed(camera: Floats, action: Floats, weights: Floats) -> Floats:
+        return (np.hypot(*speeds_of(camera, action)) * weights).sum(1)
+
+    camera, action = move(*samples(reach, 0) if leaving else samples(0, reach))
+    through = samples(reach, reach)
     return {
-        "camera": near_camera,
-        "action": near_action,
-        "pace": means(reach // 2, reach // 2)[2],
-        "steadiness": np.hypot(*speeds_of(*through)) / (restless + 1e-9),
+        "camera": camera,
+        "action": action,
+        "pace": speed(*samples(reach // 2, reach // 2)),
+        "steadiness": np.hypot(*speeds_of(*move(*through))) / (speed(*through) + 1e-9),
     }
 
 

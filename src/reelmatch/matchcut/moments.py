@@ -1,20 +1,21 @@
 """Moments to leave on or to enter on, and the shortlist of their pairs that is worth a closer look."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 
 import numpy as np
 
-from reelmatch.arrays import Bools, Floats, Ints, unit
+from reelmatch.arrays import Bools, Floats, Ints, Pixels, unit
 from reelmatch.matchcut.neighbours import Pairs, best_partners
-from reelmatch.matchcut.setups import freshness
+from reelmatch.matchcut.setups import freshness, likeness
 from reelmatch.matchcut.variety import varied
 
-PARTNERS, WEIGHED_PAIRS = 16, 4096
+PARTNERS, WEIGHED_PAIRS, MOST_WEIGHINGS = 16, 4096, 16
+FOUND_PAIRS = 200_000
+"""Few moments get more partners each, since a setup with many takes can use up the first."""
 NARROW_PAST_PAIRS, NARROW_WIDTH = 1e8, 128
 ALIKE_WITHIN = 0.25
 """The distance between directions within which a shot's moments are one."""
-LOOK_STEP = 1 / 200
 PLAY_SECONDS, PLAY_WORTH = 3.0, 0.006
 
 
@@ -23,13 +24,14 @@ class Moments:
     """Parallel arrays."""
 
     films: Ints
+    shots: Ints
     frames: Ints
     setups: Ints
     """Numbered across all films, as `passages` are."""
     passages: Ints
     """No match is sought within one: a shot, or for sound a stretch through which one sound goes on."""
-    looks: Ints
-    """[n, width] of int8: `setups.looks_of`, in steps of `LOOK_STEP`."""
+    looks: Pixels
+    """[n, width]: `setups.looks_of`."""
     vectors: Floats
     """[n, width] of float16: `Mix.describe`."""
 
@@ -41,10 +43,6 @@ class Moments:
         return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
 
 
-def packed_looks(looks: Floats) -> Ints:
-    return np.round(looks / LOOK_STEP).clip(-127, 127).astype(np.int8)
-
-
 def room_to_play(seconds: Floats) -> Floats:
     """A factor just under 1, which among equal matches leaves a shot late and enters one early."""
     return 1 - PLAY_WORTH * (1 - np.minimum(seconds / PLAY_SECONDS, 1))
@@ -54,7 +52,7 @@ def distinct(vectors: Floats, shots: Ints, *, most: int) -> Ints:
     """Of moments in film order, the best of each run that is alike; past `most`, every shot's best first."""
     worth = np.linalg.norm(vectors, axis=1)
     rows = np.flatnonzero(worth)
-    steps = np.linalg.norm(np.diff(unit(vectors[rows]), axis=0, prepend=0), axis=1)
+    steps = np.linalg.norm(np.diff(unit(vectors[rows]), axis=0, prepend=np.float32(0)), axis=1)
     runs = (np.cumsum(steps + np.diff(shots[rows], prepend=0)) / ALIKE_WITHIN).astype(int)
     rows = rows[ranks_within(runs, worth[rows]) == 0]
     return np.sort(rows[np.lexsort((-worth[rows], ranks_within(shots[rows], worth[rows])))[:most]])
@@ -67,13 +65,31 @@ def ranks_within(groups: Ints, worth: Floats) -> Ints:
     return ranks
 
 
-def freshness_of(outgoing: Moments, incoming: Moments, first: Ints, second: Ints) -> Floats:
-    products = np.einsum("ij,ij->i", outgoing.looks[first], incoming.looks[second], dtype=np.float32)
-    return freshness(products * LOOK_STEP**2)
+def freshness_of(
+    outgoing: Moments, incoming: Moments, first: Ints, second: Ints, within_films: Mapping[int, Floats]
+) -> Floats:
+    """For parallel arrays of rows. `within_films` holds each film's `shot_likeness`, by its number."""
+    alike = np.zeros(len(first), np.float32)
+    films = np.where(outgoing.films[first] == incoming.films[second], outgoing.films[first], -1)
+    for film in np.unique(films).tolist():
+        places = np.flatnonzero(films == film)
+        one, other = first[places], second[places]
+        if film >= 0:
+            alike[places] = within_films[film][outgoing.shots[one], incoming.shots[other]]
+        else:
+            alike[places] = likeness(outgoing.looks[one], incoming.looks[other], paired=True)
+    return freshness(alike)
 
 
 def shortlist(
-    outgoing: Moments, incoming: Moments, *, top: int, floor: float, most_uses: int, across_films: bool
+    outgoing: Moments,
+    incoming: Moments,
+    within_films: Mapping[int, Floats],
+    *,
+    top: int,
+    floor: float,
+    most_uses: int,
+    across_films: bool,
 ) -> Pairs:
     """The best pairs, one for any two setups, and none within one."""
 
@@ -83,15 +99,21 @@ def shortlist(
         return barred | (outgoing.films[first] == incoming.films[second]) if across_films else barred
 
     # Each moment's own best partners, since the best pairs overall can all come from a few shots.
-    weighed = max(WEIGHED_PAIRS, 30 * top)
-    each = min(max(PARTNERS, weighed // max(len(outgoing), 1)), len(incoming))
+    each = min(max(PARTNERS, FOUND_PAIRS // max(len(outgoing), 1)), len(incoming))
     found = best_partners(*_narrowed(outgoing.vectors, incoming.vectors), each=each, exclude=exclude)
     keys = outgoing.setups[found.first] << 32 | incoming.setups[found.second]
-    best = np.sort(np.unique(keys, return_index=True)[1])[:weighed]
+    best = np.sort(np.unique(keys, return_index=True)[1])
     first, second = found.first[best], found.second[best]
 
-    scores = np.einsum("ij,ij->i", outgoing.vectors[first], incoming.vectors[second], dtype=np.float32)
-    scores *= freshness_of(outgoing, incoming, first, second)
+    wanted = max(WEIGHED_PAIRS, 20 * top)
+    scores = np.zeros(len(best), np.float32)
+    for start in range(0, min(len(best), MOST_WEIGHINGS * wanted), WEIGHED_PAIRS):
+        some = slice(start, start + WEIGHED_PAIRS)
+        vectors = outgoing.vectors[first[some]], incoming.vectors[second[some]]
+        scores[some] = np.einsum("ij,ij->i", *vectors, dtype=np.float32)
+        scores[some] *= freshness_of(outgoing, incoming, first[some], second[some], within_films)
+        if np.count_nonzero(scores) > wanted / 2:
+            break
     order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > floor)]
     setups = outgoing.setups[first[order]], incoming.setups[second[order]]
     kept = order[varied(*setups, top=top, most_uses=most_uses, fixed_first=len(outgoing) == 1)]

@@ -13,7 +13,7 @@ from reelmatch.matchcut.kinds.framing import FRAME
 from reelmatch.matchcut.kinds.mix import Mix
 from reelmatch.matchcut.kinds.motion import speeds_of
 from reelmatch.matchcut.kinds.sound import SOUND, passages
-from reelmatch.matchcut.moments import Moments, distinct, packed_looks, ranks_within, room_to_play
+from reelmatch.matchcut.moments import Moments, distinct, ranks_within, room_to_play
 
 SEARCH_SECONDS = 0.9
 """The cut is looked for this far on either side of a moment: over half of the way to the next clip."""
@@ -42,7 +42,7 @@ def wanted_clips(reel: Reel, wish: Wish) -> Bools:
 
 def moments_of(reel: Reel, number: int, wish: Wish, *, leaving: bool, most: int) -> Moments:
     """Up to `most` moments of the film numbered `number`, to leave on if `leaving`, else to enter on."""
-    frames = _frames(reel, wish, leaving)
+    frames = _frames(reel, wish, leaving, most)
     cues = reel.cues(frames, wish.mix.needs, leaving=leaving)
     if "outline" in wish.mix.needs and 0 < len(frames) < most:
         shots = reel.clips.shots[reel.clips_at(frames)]
@@ -63,15 +63,16 @@ def labelled(reel: Reel, number: int, wish: Wish, frames: Ints, vectors: Floats)
         stretches = passages(SOUND.describe(reel.cues(reel.clips.frames, {"sound"}, leaving=False)))
     return Moments(
         films=np.full(len(frames), number),
+        shots=reel.clips.shots[clips],
         frames=frames,
         setups=number * FILM_STRIDE + reel.setups[reel.clips.shots[clips]],
         passages=number * FILM_STRIDE + stretches[clips],
-        looks=packed_looks(reel.looks[clips]),
+        looks=reel.looks[clips],
         vectors=vectors.astype(np.float16),
     )
 
 
-def _frames(reel: Reel, wish: Wish, leaving: bool) -> Ints:
+def _frames(reel: Reel, wish: Wish, leaving: bool, most: int) -> Ints:
     """The frames that were encoded, or for motion without silhouettes each clip's liveliest."""
     by_motion = "motion" in wish.mix.needs and "outline" not in wish.mix.needs
     frames = reel.motion["frames"] if by_motion else np.unique(reel.clips.frames)
@@ -85,5 +86,7 @@ def _frames(reel: Reel, wish: Wish, leaving: bool) -> Ints:
     kept &= (reel.clean[shots, 0] <= frames) & (frames < reel.clean[shots, 1])
     if by_motion:
         speeds = np.hypot(*speeds_of(reel.motion["camera"], reel.motion["action"]))
-        kept &= ranks_within(clips, speeds * kept) < MOVES_IN_CLIP
+        kept &= ranks_within(clips, speeds * kept) < np.clip(
+            2 * most // len(reel.clips.shots), 1, MOVES_IN_CLIP
+        )
     return frames[kept]

@@ -11,6 +11,7 @@ from reelmatch.jobs.cutting.search import MOST_IN_FILM, NoMatchError, Search
 from reelmatch.library.films import Entry
 from reelmatch.library.shot_embeddings import shot_embeddings
 from reelmatch.matchcut.scorer import Scorer
+from reelmatch.matchcut.setups import LIKELY_SETUP
 from reelmatch.matchcut.variety import varied
 from reelmatch.results.match_cuts import MatchCut
 
@@ -20,33 +21,44 @@ RANKED_FOR_EACH = 100
 
 def rank_with(scorer: Scorer, search: Search, *, top: int, like: tuple[Entry, int] | None) -> list[MatchCut]:
     wish = search.wish
-    columns, embeddings = [], []
+    columns, embeddings, alike = [], [], []
     for number in range(search.num_films):
         reel = search.reel(number)
         shots = np.unique(reel.clips.shots[wanted_clips(reel, wish)])
+        embedded = shot_embeddings(reel.entry, scorer.encoder)
+        shots = shots[embedded[shots].any(1)]
         shots = shots[np.less(*reel.cuttable(wish.handle, leaving=True)[shots].T)]
         columns.append(
             np.stack([np.full_like(shots, number), shots, number * FILM_STRIDE + reel.setups[shots]])
         )
-        embeddings.append(shot_embeddings(reel.entry, scorer.encoder)[shots])
+        embeddings.append(embedded[shots])
+        alike.append(reel.likeness >= LIKELY_SETUP)
     films, shots, setups = np.hstack(columns)
     vectors = np.vstack(embeddings)
     if len(shots) < (1 if like else 2):
-        raise NoMatchError(search.lack(at_least=1 if like else 2))
+        raise NoMatchError(
+            search.lack(f"shots for a scorer that reads {scorer.encoder}", at_least=1 if like else 2)
+        )
 
     if like:
         number, fixed = search.fixed_spot(*like)
         reel = search.reel(number)
         shot = reel.clips.shots[reel.clips_at(np.array([fixed.frame]))]
-        from_films, from_setups = np.array([number]), number * FILM_STRIDE + reel.setups[shot]
+        from_films, from_shots, from_setups = (
+            np.array([number]),
+            shot,
+            number * FILM_STRIDE + reel.setups[shot],
+        )
         sides = [shot_embeddings(reel.entry, scorer.encoder)[shot], vectors]
     else:
-        from_films, from_setups, sides = films, setups, [vectors]
+        from_films, from_shots, from_setups, sides = films, shots, setups, [vectors]
 
     def exclude(first: Ints, second: Ints) -> Bools:
-        return (
-            from_films[first] == films[second] if wish.across_films else from_setups[first] == setups[second]
-        )
+        one_film = from_films[first] == films[second]
+        barred = one_film & wish.across_films | (from_setups[first] == setups[second])
+        for place in np.flatnonzero(one_film & ~barred):
+            barred[place] = alike[films[second[place]]][from_shots[first[place]], shots[second[place]]]
+        return barred
 
     pairs = scorer.top_pairs(*sides, top=RANKED_FOR_EACH * top, exclude=exclude)
     kept = varied(from_setups[pairs.first], setups[pairs.second], top=top, fixed_first=like is not None)

@@ -76,7 +76,8 @@ def _shots_of(steps: Steps, entry: Entry, number: int) -> list[_Shot]:
     groups, values = steps.deduplicate(shots), steps.represent(shots)
     if not len(groups) == len(values) == len(shots):
         raise ReelmatchError(
-            f"Steps 2 and 3 must give one value for each of {len(shots)} shots, not {len(groups)} and {len(values)}."
+            f"Steps 2 and 3 must give a value for each of {len(shots)} shots, "
+            f"not {len(groups)} and {len(values)}."
         )
     return [
         _Shot(

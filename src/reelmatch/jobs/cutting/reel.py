@@ -1,20 +1,23 @@
 """One indexed film, as the search for match cuts sees it."""
 
+import zlib
 from functools import cached_property
 
 import numpy as np
 
 from reelmatch.arrays import Arrays, Bools, Floats, Ints, Pixels
-from reelmatch.features import content
+from reelmatch.features import content, silhouettes
 from reelmatch.features.flow import Flow
 from reelmatch.features.motion import reach_of
 from reelmatch.library.clips import clips_of
 from reelmatch.library.films import Entry
 from reelmatch.library.motion import motion_of
+from reelmatch.library.recipes import named
 from reelmatch.library.shots import detection_of
 from reelmatch.library.sound import bands_of
 from reelmatch.matchcut.cues import motion_cues, outline_cues, rows_of, sound_cues
-from reelmatch.matchcut.setups import looks_of, setups_of
+from reelmatch.matchcut.setups import CERTAIN_SETUP, chained, looks_of, shot_likeness
+from reelmatch.matchcut.setups import VERSION as SETUPS_VERSION
 from reelmatch.media.film import Area
 
 
@@ -38,8 +41,10 @@ class Reel:
 
     @cached_property
     def showable(self) -> Bools:
-        """[num_clips]: neither blank nor a title."""
-        return ~content.is_title(self.clips.embeddings) & ~content.is_blank(self._glances)
+        """[num_clips]: neither blank, nor a title, nor in a shot that is mostly titles."""
+        titles, shots = content.is_title(self.clips.embeddings), self.clips.shots
+        titles |= (np.bincount(shots, titles) > np.bincount(shots) / 2)[shots]
+        return ~titles & ~content.is_blank(self._glances)
 
     @cached_property
     def animated(self) -> Bools:
@@ -48,14 +53,31 @@ class Reel:
         return content.is_animated(np.add.reduceat(self.clips.embeddings, firsts))
 
     @cached_property
-    def looks(self) -> Floats:
+    def looks(self) -> Pixels:
         """[num_clips, width]: see `looks_of`."""
-        return looks_of(self.clips.embeddings, self._glances)
+        creatures = silhouettes.masks_of(self.clips.figures)[:, silhouettes.CREATURES]
+        return looks_of(self.clips.embeddings, self._glances, creatures)
+
+    @cached_property
+    def likeness(self) -> Floats:
+        """[num_shots, num_shots]: see `shot_likeness`. A feature film's takes a second, so it is kept."""
+        seen = (
+            zlib.crc32(self.looks.tobytes()),
+            zlib.crc32(self.showable.tobytes()),
+            self.clips.shots.tolist(),
+        )
+
+        def compare() -> Arrays:
+            return {"likeness": shot_likeness(self.looks, self.clips.shots, self.showable).astype(np.float16)}
+
+        return self.entry.library.feature(self.entry.id, named("likeness", SETUPS_VERSION, seen), compare)[
+            "likeness"
+        ]
 
     @cached_property
     def setups(self) -> Ints:
         """[num_shots]: the first shot of each one's setup."""
-        return setups_of(self.looks * self.showable[:, None], self.clips.shots)
+        return chained(self.likeness >= CERTAIN_SETUP)
 
     @cached_property
     def motion(self) -> Arrays:

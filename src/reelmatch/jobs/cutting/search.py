@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from reelmatch.arrays import Ints
+from reelmatch.arrays import Floats, Ints
 from reelmatch.jobs.cutting.cut_points import exact_cuts, vector_at
 from reelmatch.jobs.cutting.gather import Wish, labelled, moments_of, wanted_clips
 from reelmatch.jobs.cutting.reel import Reel
@@ -24,6 +24,8 @@ SPARE_PAIRS = 16
 """A close look changes the order, so it is given to this many more pairs than are wanted, and half again."""
 ROUGH_FLOOR = 0.8
 """The share of the floor that a pair must reach before its cut points are found."""
+LIKE_FLOOR = 0.85
+"""With one side fixed there is less to choose from, and the user wants to see the nearest."""
 ONE_SHOT = "The footage has only one shot, and a match cut needs two."
 
 
@@ -35,13 +37,14 @@ class Search:
     def __init__(self, entries: Sequence[Entry], wish: Wish) -> None:
         self.wish, self.entries = wish, list(entries)
         self.num_films = len(entries)
+        self._likeness: dict[int, Floats] = {}
         # A hundred films' reels would not fit in memory.
         self.reel = lru_cache(maxsize=4)(lambda number: Reel(self.entries[number], wish.flow))
 
     def best(self, top: int) -> list[MatchCut]:
         outgoing, incoming = self.gather(True, False)
         if len(np.union1d(outgoing.setups, incoming.setups)) < 2:
-            raise NoMatchError(self.lack(at_least=2))
+            raise NoMatchError(self.lack(self._sought(), at_least=2))
         return self._ranked(outgoing, incoming, top)
 
     def like(self, entry: Entry, frame: int, top: int) -> list[MatchCut]:
@@ -54,7 +57,7 @@ class Search:
         outgoing = labelled(self.reel(number), number, self.wish, np.array([frame]), vector)
         (incoming,) = self.gather(False)
         if not len(incoming):
-            raise NoMatchError(self.lack(at_least=1))
+            raise NoMatchError(self.lack(self._sought(), at_least=1))
         return self._ranked(outgoing, incoming, top, fixed=spot)
 
     def fixed_spot(self, entry: Entry, frame: int) -> tuple[int, Spot]:
@@ -72,6 +75,7 @@ class Search:
             for number in range(self.num_films):
                 for part, leaving in zip(parts, sides, strict=True):
                     part.append(moments_of(self.reel(number), number, self.wish, leaving=leaving, most=most))
+                self._likeness[number] = self.reel(number).likeness
                 advance(1)
         return [Moments.joined(parts.pop(0)) for _ in sides]
 
@@ -85,10 +89,11 @@ class Search:
     def _ranked(
         self, outgoing: Moments, incoming: Moments, top: int, fixed: Spot | None = None
     ) -> list[MatchCut]:
-        floor = self.wish.mix.floor
+        floor = self.wish.mix.floor * (LIKE_FLOOR if fixed else 1)
         pairs = shortlist(
             outgoing,
             incoming,
+            self._likeness,
             top=top + top // 2 + SPARE_PAIRS,
             floor=ROUGH_FLOOR * floor,
             most_uses=MOST_USES + (fixed is None),
@@ -102,21 +107,22 @@ class Search:
         )
         enters = self.spots(incoming.films[second], incoming.frames[second], leaving=False)
         cuts = exact_cuts(list(zip(leaves, enters, strict=True)), self.wish)
-        scores = np.array([cut.score for cut in cuts]) * freshness_of(outgoing, incoming, first, second)
+        scores = np.array([cut.score for cut in cuts]) * freshness_of(
+            outgoing, incoming, first, second, self._likeness
+        )
         order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores >= floor)]
         setups = outgoing.setups[first[order]], incoming.setups[second[order]]
         kept = order[varied(*setups, top=top, fixed_first=fixed is not None)]
         if not len(kept):
             where = "in different films" if self.wish.across_films else "of different setups"
-            raise NoMatchError(
-                f"No two shots {where} match well enough in {' and '.join(kind.name for kind in self.wish.mix.weights)}."
-            )
+            kinds = " and ".join(kind.name for kind in self.wish.mix.weights)
+            raise NoMatchError(f"No two shots {where} match well enough in {kinds}.")
         return [dataclasses.replace(cuts[index], score=float(scores[index])) for index in kept]
 
     def _sought(self) -> str:
         return " together with ".join(kind.lack for kind in self.wish.mix.weights)
 
-    def lack(self, *, at_least: int) -> str:
+    def lack(self, sought: str, *, at_least: int) -> str:
         """The first sieve that too few shots pass."""
         counts = np.zeros(4, int)
         for reel in map(self.reel, range(self.num_films)):
@@ -136,4 +142,4 @@ class Search:
         for count, reason in zip(counts, reasons, strict=True):
             if count < at_least:
                 return reason
-        return f"The footage has no {self._sought()}, or none outside one setup."
+        return f"The footage has no {sought}, or none outside one setup."

@@ -10,7 +10,7 @@ from reelmatch.features.flow import FLOWS
 from reelmatch.jobs.cutting.reel import Reel
 from reelmatch.library.films import Entry
 from reelmatch.matchcut.kinds.mix import Mix
-from reelmatch.matchcut.setups import freshness
+from reelmatch.matchcut.setups import freshness, likeness
 
 Moment = tuple[Entry, Fraction]
 """A film, and a time in it in seconds."""
@@ -21,7 +21,7 @@ class Smoothness:
 
     def __init__(self, moments: Sequence[Moment], *, kind: str = "frame:2,shape:1,colour:1") -> None:
         mix = Mix.parse(kind)
-        described = {}
+        described: dict[int, tuple[object, ...]] = {}
         for entry in {entry.id: entry for entry, _ in moments}.values():
             reel = Reel(entry, FLOWS["dis"])
             rows = [row for row, (owner, _) in enumerate(moments) if owner.id == entry.id]
@@ -45,6 +45,6 @@ class Smoothness:
         From 0 for a plain cut to 1 for a perfect match, and -1 for a jump cut within one setup.
         """
         rows, columns = np.asarray(outgoing, int), np.asarray(incoming, int)
-        fresh = freshness(self._looks[rows] @ self._looks[columns].T)
+        fresh = freshness(likeness(self._looks[rows], self._looks[columns]))
         jump = (fresh == 0) | (self._setups[rows, None] == self._setups[columns])
         return np.where(jump, -1, fresh * (self._leaving[rows] @ self._entering[columns].T).clip(0))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reelmatch.arrays import Arrays, Bools, Floats, Pixels
+from reelmatch.arrays import Arrays, Bools, Floats
 from reelmatch.features import content, motion, silhouettes
 from reelmatch.jobs.cutting.gather import SEARCH_SECONDS, Wish
 from reelmatch.jobs.cutting.reel import Reel

@@ -31,7 +31,7 @@ def describe(cues: Arrays) -> Floats:
     planes = pooled(opponents(cues["glance"]), 6, 10, 0.5)
     chroma = np.sqrt(np.square(planes[:, 1:]).sum(1).mean((1, 2)))
     # A value as a point on a circle: the inner product of two is the cosine of their difference.
-    angles = flat(planes * np.float32([4, 8, 8])[:, None, None])
+    angles = flat(planes * np.array([4, 8, 8], np.float32)[:, None, None])
     closeness = unit(np.hstack([np.cos(angles), np.sin(angles)]))
     layout = unit(flat(planes - planes.mean((2, 3), keepdims=True)))
     vectors = unit(np.hstack([closeness, unit(flat(planes[:, 1:])), 0.9 * layout]))

@@ -3,12 +3,12 @@
 import numpy as np
 
 from reelmatch.arrays import Arrays, Floats, unit
-from reelmatch.features.motion import camera_moves
+from reelmatch.features.motion import COLUMNS, ROWS, camera_moves
 from reelmatch.matchcut.kinds.kind import Kind, flat, outer, pooled, ramp
 
-STILL, BLURRED = 0.02, 2.0
+STILL, BLURRED = 0.015, 2.0
 """Picture widths a second. At the second, a film camera's shutter smears each point over 4% of the width."""
-SPEEDS = np.geomspace(STILL, BLURRED, 7)
+SPEEDS = np.geomspace(STILL, BLURRED, 8)
 SPEED_TOLERANCE = 0.6
 """In natural logs: a move at twice the speed scores 0.72."""
 ACTION_GAIN = 1.5
@@ -19,7 +19,7 @@ _WAYS = ("right", "down and right", "down", "down and left", "left", "up and lef
 
 def speeds_of(camera: Floats, action: Floats) -> tuple[Floats, Floats]:
     """How much the camera moves the picture, and how much the subject does, over any leading axes."""
-    subject = ACTION_GAIN * np.sqrt(np.square(action, dtype=np.float32).sum(-1).mean((-1, -2)))
+    subject = ACTION_GAIN * np.sqrt(np.square(action, dtype=np.float32).sum((-1, -2, -3)) / (ROWS * COLUMNS))
     return np.linalg.norm(camera, axis=-1), subject
 
 
@@ -35,7 +35,7 @@ def describe(cues: Arrays) -> Floats:
     speed, pace = np.hypot(camera_speed, action_speed), cues["pace"]
     usable = (np.minimum(speed, pace) > STILL) & (speed < BLURRED)
     # Editors cut on the height of a move, so this never quite levels off.
-    vigour = (pace / (pace + 0.02)) ** 0.5 * (0.7 + 0.3 * ramp(speed, BLURRED, BLURRED / 2))
+    vigour = (pace / (pace + 0.03)) ** 0.5 * (0.7 + 0.3 * ramp(speed, BLURRED, BLURRED / 2))
     return vectors * (usable * vigour * (0.6 + 0.4 * ramp(cues["steadiness"], 0.4, 0.9)))[:, None]
 
 
@@ -53,7 +53,9 @@ def _speed_code(speeds: Floats) -> Floats:
 
 def flow_field(cues: Arrays) -> Floats:
     """One moment's whole flow, [9, 16, 2], in picture widths and heights a second."""
-    return (np.tensordot(cues["camera"], camera_moves(), 1) + cues["action"]) * np.float32([1, 16 / 9])
+    return (np.tensordot(cues["camera"], camera_moves(), 1) + cues["action"]) * np.float32(
+        [1, COLUMNS / ROWS]
+    )
 
 
 def explain(outgoing: Arrays, incoming: Arrays) -> str:
