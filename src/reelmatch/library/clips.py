@@ -1,6 +1,5 @@
 """A film's clips: encoded once, in parts, so that work that was stopped goes on where it was."""
 
-import hashlib
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +9,7 @@ from reelmatch.features import silhouettes
 from reelmatch.features.clips import Clips
 from reelmatch.features.sampling import Sampling, sample_clips
 from reelmatch.library.films import Entry
+from reelmatch.library.recipes import named
 from reelmatch.library.shots import detection_of
 from reelmatch.media.film import Area
 from reelmatch.models import ENCODER
@@ -35,8 +35,9 @@ def plan_clips(entry: Entry) -> tuple[Sampling, list[Part]]:
     parts = []
     for start in range(0, len(frames), PICTURES_IN_PART):
         some = frames[start : start + PICTURES_IN_PART]
-        recipe = repr((ENCODER, silhouettes.VERSION, tuple(area), some.tolist()))
-        parts.append(Part(f"pictures-{hashlib.sha256(recipe.encode()).hexdigest()[:20]}", area, some))
+        parts.append(
+            Part(named("pictures", ENCODER, silhouettes.VERSION, tuple(area), some.tolist()), area, some)
+        )
     return sampling, parts
 
 

@@ -43,7 +43,8 @@ class Prompts(NamedTuple):
 
 def prompts_of(line: Line) -> Prompts:
     if line.kind is Kind.DIALOGUE:  # What is said is seldom what is seen.
-        return Prompts(*[caption(f"{line.speaker or 'someone'} talking")] * 3, 1)
+        talking = caption(f"{line.speaker or 'someone'} talking")
+        return Prompts(talking, talking, talking, 1)
     text = re.sub(r"[\w-]+", lambda word: SHOT_SIZES.get(word[0], word[0]), line.text)
     clauses = _clauses(text)
     whole = caption(text)
