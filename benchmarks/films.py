@@ -1,4 +1,4 @@
-"""Films with reference alignments, in the layout `FOLDER/NAME/{NAME.mp4, shots.json, TEXT.*, TEXT.truth.json}`."""
+"""Films with reference alignments: `FOLDER/NAME/{NAME.mp4, shots.json, TEXT.*, TEXT.truth.json}`."""
 
 import importlib.util
 import json

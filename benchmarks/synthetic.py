@@ -23,7 +23,7 @@ from reelmatch.transitions.detection import VERSION, Detection
 def sequences(
     num_lines: int, num_clips: int, *, clips_a_shot: float = 1.3, seed: int = 0
 ) -> tuple[Sequences, np.ndarray]:
-    """And each line's true clip. Like the encoder's, a line's cosine is about 0.1 to any clip and 0.17 to its own."""
+    """And each line's true clip. A line's cosine is about 0.1 to any clip, and 0.2 to its own."""
     rng = np.random.default_rng(seed)
     common = unit(rng.standard_normal(768))
     starts_shot = np.append(True, rng.random(num_clips - 1) < 1 / clips_a_shot)
@@ -39,7 +39,7 @@ def sequences(
 
 
 def indexed_film(folder: Path, num_shots: int, num_lines: int, *, seed: int = 0) -> tuple[Entry, Path]:
-    """A small real video of 1.5 s shots and a script, with made-up features in the library `folder/library`."""
+    """A small real video of 1.5 s shots and a script, with made-up features in `folder/library`."""
     folder.mkdir(parents=True, exist_ok=True)
     rng, frames_a_shot = np.random.default_rng(seed), 3
     colours = rng.integers(30, 226, (num_shots, 9, 16, 3), np.uint8)

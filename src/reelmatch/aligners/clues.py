@@ -155,7 +155,7 @@ def _moments(vectors: Floats) -> Floats:
 
 
 def _whitener(vectors: Floats, *, damping: float) -> Callable[[Floats], Floats]:
-    """Shrinks the directions in which `vectors` vary most, so that one scene or subject does not drown the rest.
+    """Shrinks the directions in which `vectors` vary most, so that no one scene drowns the rest.
 
     Only the few directions that hold more than about `damping` of the variance are touched.
     """

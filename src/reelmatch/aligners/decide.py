@@ -31,7 +31,7 @@ class Placements(Rows):
 
 
 def likeliest_spans(chances: Posterior, clips: ClipClues) -> Floats:
-    """[num_lines, 2]: the path that is expected to overlap the truth most, which the best path need not be."""
+    """[num_lines, 2]: the path expected to overlap the truth most, which the best path need not be."""
     _, longest, width = chances.runs.shape
     seconds = (clips.ends - clips.starts).astype(np.float32)[windows(chances.firsts, width)]
     covered = chances.banded_cover() * seconds

@@ -178,7 +178,7 @@ def posterior(scores: Scores) -> Posterior:
 
 
 def best_runs(scores: Scores) -> Ints:
-    """[num_lines, 2]: each line's first clip and end clip on the best path. They are equal if it is skipped."""
+    """[num_lines, 2]: each line's first clip and end clip on the best path; equal if it is skipped."""
     num_lines, longest, width = scores.runs.shape
     starts, _, ends = _sweep(scores, BEST)
     runs = np.zeros((num_lines, 2), np.int64)

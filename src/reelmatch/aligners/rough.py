@@ -1,4 +1,4 @@
-"""A rough path: one clip for each line, cheap enough to try everywhere. It places the band and finds jumps."""
+"""A rough path: one clip for each line, cheap enough to try anywhere. It places the band and finds jumps."""
 
 import numpy as np
 
@@ -28,7 +28,7 @@ class Rough:
         return np.add.reduceat(vectors, np.arange(0, len(vectors), self._pool))
 
     def clips(self, *, jump: float = np.inf) -> Ints:
-        """[num_lines]: each line's clip, or `LEFT_OUT`. At a cost of `jump` the path may go on from anywhere."""
+        """[num_lines]: each line's clip, or `LEFT_OUT`. For `jump` the path may go on from anywhere."""
         picks = rough_path(self.similarity, jump=jump)[0]
         lines = np.arange(self._num_lines)
         clips = np.minimum(picks[lines // self._pool] * self._pool + lines % self._pool, self._num_clips - 1)

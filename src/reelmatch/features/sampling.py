@@ -46,9 +46,10 @@ def sample_clips(clock: Clock, shot_edges: Ints, glance_frames: Ints, glances: P
 
 
 def _clip_edges(clock: Clock, start: int, end: int) -> list[int]:
-    count = max(1, round(clock.span(start, end).duration / CLIP_SECONDS))
-    ticks = np.linspace(clock.ticks[start], clock.ticks[end], count + 1)
-    return sorted({start, *np.searchsorted(clock.ticks, ticks[1:-1]).tolist(), end})
+    first, last = int(clock.ticks[start]), int(clock.ticks[end])
+    count = round((last - first) * float(clock.time_base) / CLIP_SECONDS)
+    inner = [first + -(-(last - first) * step // count) for step in range(1, count)]
+    return sorted({start, *clock.ticks.searchsorted(inner).tolist(), end})
 
 
 def difference(a: Pixels, b: Pixels) -> float:

@@ -32,7 +32,7 @@ log = logging.getLogger("reelmatch")
 
 MOST_EVIDENCE_CELLS = 8_000_000
 WRONG_FILM_CONFIDENCE = 0.1
-"""Confidences assume that the script is of this film. Where it seems not to be, they shrink by this factor."""
+"""Confidences assume that the script is of this film. Where it seems not to be, they shrink by this."""
 
 
 def align(
@@ -125,7 +125,7 @@ class Aligning:
         )
 
     def result(self) -> Alignment:
-        """With the pins that the library holds now. A line that has not changed is the same object as before."""
+        """With the pins that the library holds now. An unchanged line is the same object as before."""
         stored = self.pins.read()
         pins = {
             row: Fixed(float(spans[0].start), float(spans[0].end))

@@ -1,4 +1,4 @@
-"""Fix a line by hand. Every later alignment of that line to that film keeps it, and fits the rest round it."""
+"""Fix a line by hand. Every later alignment to that film keeps it, and fits the rest round it."""
 
 from collections.abc import Sequence
 from fractions import Fraction

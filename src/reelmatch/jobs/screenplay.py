@@ -35,7 +35,7 @@ def anchors_of(lines: Sequence[Line], said: Sequence[Line]) -> dict[int, Fixed]:
 
 
 def scenes_in_film_order(lines: Sequence[Line], anchors: dict[int, Fixed]) -> Ints:
-    """The lines, with scenes sorted by when their speeches are said. A silent scene follows the one before."""
+    """The lines, with scenes sorted by when their speeches are said. A silent one follows the last."""
     scenes = np.cumsum([a.scene != b.scene for a, b in pairwise([lines[0], *lines])])
     said: dict[int, list[float]] = {}
     for index, anchor in anchors.items():

@@ -1,4 +1,4 @@
-"""Embeddings of the lines that were aligned to a film, kept so that an edited script encodes only its edits."""
+"""Embeddings of the lines aligned to a film, kept so that an edited script encodes only its edits."""
 
 import hashlib
 from collections.abc import Callable, Sequence

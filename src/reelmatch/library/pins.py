@@ -54,7 +54,7 @@ class ScriptPins:
         return [self._words[line + step] if 0 <= line + step < len(self._words) else "" for step in CONTEXT]
 
     def _found(self) -> list[tuple[int, str, dict[str, Any]]]:
-        """Each stored pin that has a line here, with its key. Of two pins for a line, the better fit is later."""
+        """Each stored pin that has a line here, with its key. The best fits come last."""
         found = []
         for key, stored in self._entry.library.decisions(self._entry.id, PIN).items():
             lines = self._lines_saying.get(stored["words"], [])
