@@ -1,6 +1,7 @@
 """Which films a library knows, and whether each is still where it was."""
 
 import os
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -56,14 +57,14 @@ class Listed:
         if self.present and (entry := add_film(self.library, self.path)).id == self.id:
             return entry
         raise FilmError(
-            f"The film that was at {self.path} is no longer there; `reelmatch library relink FOLDER` finds it."
+            f"The film that was at {self.path} is gone; `reelmatch library relink FOLDER` looks for it."
         )
 
 
 def films_in(library: Library) -> list[Listed]:
     """Every film once, in order of path. A file that was touched, or renamed in its folder, is read again."""
     rows = library.query("SELECT path, film, stamp FROM files ORDER BY rowid DESC")
-    shot_lists, usual_name = shot_lists_in(library), views_name(None)
+    names = _views_names(library)
     films: dict[str, Listed] = {}
     folders: dict[Path, dict[str, Path]] = {}
     for stored_path, film_id, stamp in rows:
@@ -71,9 +72,28 @@ def films_in(library: Library) -> list[Listed]:
             continue
         path, state = _locate(library, Path(os.fsdecode(stored_path)), film_id, stamp, folders)
         if film_id not in films or state is State.PRESENT:
-            name = views_name(shot_lists[film_id]) if film_id in shot_lists else usual_name
-            films[film_id] = Listed(library, film_id, path, state, name)
+            films[film_id] = Listed(library, film_id, path, state, names[film_id])
     return sorted(films.values(), key=lambda film: str(film.path))
+
+
+def paths_in(library: Library) -> list[Path]:
+    """Everywhere that a film was seen, with no look at the files."""
+    return [Path(os.fsdecode(path)) for (path,) in library.query("SELECT DISTINCT path FROM files")]
+
+
+def ready_films(library: Library, files: list[Path]) -> dict[Path, Listed]:
+    """Those of `files` that are indexed as they stand, found without opening any."""
+    rows = library.query("SELECT path, stamp, film FROM files")
+    ids = {(path, stamp): film_id for path, stamp, film_id in rows}
+    names = _views_names(library)
+    ready = {}
+    for file in files:
+        with suppress(FilmError, KeyError):
+            film_id = ids[os.fsencode(file), stamp_of(file)]
+            film = Listed(library, film_id, file, State.PRESENT, names[film_id])
+            if film.views_file.exists():
+                ready[file] = film
+    return ready
 
 
 def entry_of(library: Library, film_id: str) -> Entry:
@@ -86,6 +106,13 @@ def entry_of(library: Library, film_id: str) -> Entry:
         if state is State.PRESENT:
             break
     return Listed(library, film_id, path, state, "").entry()
+
+
+def _views_names(library: Library) -> dict[str, str]:
+    usual = views_name(None)
+    return defaultdict(
+        lambda: usual, {film: views_name(edges) for film, edges in shot_lists_in(library).items()}
+    )
 
 
 def _locate(

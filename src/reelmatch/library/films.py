@@ -43,7 +43,7 @@ def add_film(library: Library, path: PathLike) -> Entry:
 
 
 def adding(library: Library, file: Path) -> Plan[Entry]:
-    """`add_film` as work that may be done elsewhere. The hashes of a large file's pieces are kept on the way."""
+    """`add_film` as work that may be done elsewhere. Hashing a large file resumes."""
     stamp = stamp_of(file)
     known = library.query("SELECT film FROM files WHERE path = ? AND stamp = ?", os.fsencode(file), stamp)
     if known and (stored := library.load(known[0][0], PROBE)):
@@ -63,7 +63,7 @@ def adding(library: Library, file: Path) -> Plan[Entry]:
 
 
 def check_unchanged(entry: Entry) -> None:
-    """Call this before storing what was decoded, or another film's pictures may be kept under this one's id."""
+    """Call before storing what was decoded, or another film's pictures may be kept under this id."""
     file = entry.film.path
     where = (os.fsencode(file), entry.id, stamp_of(file))
     known = entry.library.query("SELECT 1 FROM files WHERE path = ? AND film = ? AND stamp = ?", *where)

@@ -31,20 +31,31 @@ LONG_TAKE_SECONDS = 60
 """In a longer shot a hit is the view alone: the whole take would not say where to look."""
 
 VIEW = np.dtype([("code", "i1", 768), ("scale", "<f4"), ("start", "<i4"), ("end", "<i4"), ("frame", "<i4")])
-"""`code * scale` is the unit embedding. The rest are frames: a hit's first and end, and one of the view."""
+"""`code * scale` is the `turned` embedding. The rest are frames: a hit's first and end, and one of the view."""
 
 Views = NDArray[np.void]
 
 
+def turned(embeddings: Floats) -> Floats:
+    """The Hartley transform: a rotation, so cosines stay as they are.
+
+    It spreads the encoder's few large coordinates over all, which makes 8 bits four times as exact.
+    """
+    spectrum = np.fft.fft(embeddings, norm="ortho")
+    return (spectrum.real - spectrum.imag).astype(np.float32)
+
+
 def quantised(embeddings: Floats) -> Views:
     """Rows for [n, 768] unit vectors, with their frames left at 0."""
-    views = np.zeros(len(embeddings), VIEW)
-    views["scale"] = np.abs(embeddings).max(axis=1).clip(1e-12) / 127
-    views["code"] = np.rint(embeddings / views["scale"][:, None])
+    vectors = turned(embeddings)
+    views = np.zeros(len(vectors), VIEW)
+    views["scale"] = np.abs(vectors).max(axis=1).clip(1e-12) / 127
+    views["code"] = np.rint(vectors / views["scale"][:, None])
     return views
 
 
-def embeddings_in(views: Views) -> Floats:
+def vectors_in(views: Views) -> Floats:
+    """[n, 768]: the `turned` embeddings."""
     return views["code"] * views["scale"][:, None]
 
 
@@ -57,9 +68,8 @@ def views_from(clips: Clips, clock: Clock) -> Views:
             firsts.append(clip)
     views = quantised(unit(np.add.reduceat(clips.embeddings, firsts)))
     runs = np.array(list(pairwise([*firsts, len(clips.shots)])))
-    shots = np.stack(
-        [np.searchsorted(clips.shots, clips.shots[firsts], side) for side in ("left", "right")], 1
-    )  # type: ignore[call-overload]
+    owners = clips.shots[firsts]
+    shots = np.searchsorted(clips.shots, np.stack([owners, owners + 1], axis=1))
     long_take = np.diff(clock.seconds(clips.edges[shots])) > LONG_TAKE_SECONDS
     views["start"], views["end"] = clips.edges[np.where(long_take, runs, shots)].T
     views["frame"] = clips.frames[(runs.sum(axis=1) - 1) // 2]

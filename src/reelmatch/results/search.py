@@ -1,6 +1,7 @@
 """Shots that a query found."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 
 from reelmatch.media.film import Film
 from reelmatch.time import Span
@@ -11,6 +12,11 @@ class Hit:
     film: Film
     span: Span
     score: float
+    """The cosine of the query and the picture. For a text, 0.1 is a fair match and 0.15 a good one."""
+    moment: Fraction | None = None
+    """When, in the span, the picture that matched is shown."""
+    folded: int = 0
+    """How many near-duplicate shots, of those that were looked at, this hit stands for."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Lay shots under lines of narration, on arrays alone."""
