@@ -47,7 +47,11 @@ class DenseEncoder(nn.Module):
     def __init__(self, dim: int, joint_size: int) -> None:
         super().__init__()
         self.scale = Scale(dim)
-        self.layers = nn.ModuleList(nn.Linear(*sizes) for sizes in pairwise([dim, *[joint_size] * 3]))
+        layers = [nn.Linear(*sizes) for sizes in pairwise([dim, *[joint_size] * 3])]
+        for layer in layers:  # PyTorch's own start lets the biases drown the input: every output is alike.
+            nn.init.kaiming_uniform_(layer.weight, nonlinearity="relu")
+            nn.init.zeros_(layer.bias)
+        self.layers = nn.ModuleList(layers)
 
     def features(self, elements: Elements) -> Tensor:
         return torch.as_tensor(elements, device=self.scale.mean.device)

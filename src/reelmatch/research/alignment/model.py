@@ -1,8 +1,10 @@
 """Section 3.2's alignment network in PyTorch, over every step of a batch of lessons at once."""
 
+import math
 from collections.abc import Sequence
+from functools import reduce
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -11,9 +13,26 @@ from torch.nn import functional
 
 from reelmatch.aligners.neumatch.design import Design
 from reelmatch.aligners.neumatch.network import Network
+from reelmatch.arrays import Ints
 from reelmatch.research.alignment.config import ModelSettings
 from reelmatch.research.alignment.encoders import Scale
 from reelmatch.research.alignment.lessons import Lesson, end_to_end, padded, places
+
+WIDE, GROUP = 128, 8
+"""On a CPU, padding costs a wide LSTM more than calls do, so it reads sequences of like lengths in groups."""
+
+
+class Part(NamedTuple):
+    """Some columns of every step's state: `rows[at]`. Many steps share a row, so it is stored once."""
+
+    rows: Tensor
+    at: Any
+
+
+def times(weight: Tensor, parts: Sequence[Part]) -> Tensor:
+    """`weight` times the parts side by side. Each row is multiplied once, and then handed to its steps."""
+    blocks = weight.split([part.rows.shape[1] for part in parts], dim=1)
+    return reduce(Tensor.add, ((rows @ block.T)[at] for (rows, at), block in zip(parts, blocks, strict=True)))
 
 
 def network_of(module: nn.Module, design: Design) -> Network:
@@ -69,13 +88,12 @@ class NeuMatch(nn.Module):
         elements = [self.elements(lessons, stack, encode) for stack in range(len(self.scales))]
         r = self.matched_inputs(lessons, elements)
 
-        left = joined("left")
-        states = [self.input_states(lessons, k, x)[lesson, left[:, k]] for k, x in enumerate(elements)]
+        psi = [self.input_states(lessons, stack, rows) for stack, rows in enumerate(elements)]
         if "action-stack" not in self.design.without:
-            states.append(self.action_states(lessons))
+            psi.append(Part(self.action_states(lessons), slice(None)))
         if "matched-stack" not in self.design.without:
-            states.append(functional.pad(self.matched_states(lessons, r), (0, 0, 1, 0))[version + 1])
-        psi = torch.cat([*states, self.measure_scale(self.tensor(joined("measures")))], dim=1)
+            psi.append(Part(functional.pad(self.matched_states(lessons, r), (0, 0, 1, 0)), version + 1))
+        psi.append(Part(self.measure_scale(self.tensor(joined("measures"))), slice(None)))
 
         logits = self.action_logits(psi).masked_fill(~self.tensor(joined("legal")), -torch.inf)
         loss = functional.cross_entropy(logits, self.tensor(joined("wanted")), reduction="sum")
@@ -83,27 +101,34 @@ class NeuMatch(nn.Module):
             slots, depth = _finals(lessons)[lesson[steps]], joined("depth")[version[steps]]
             slots[np.arange(len(steps)), depth] = version[steps]
             unborn = self.tensor(np.arange(slots.shape[1]) > depth[:, None])
-            logits = self.pointer_logits(psi[steps], r[slots]).masked_fill(unborn, -torch.inf)
-            loss = loss + functional.cross_entropy(
-                logits, self.tensor(joined("pointed")[steps]), reduction="sum"
-            )
-        return loss / len(psi)
+            logits = self.pointer_logits(psi, steps, Part(r, slots)).masked_fill(unborn, -torch.inf)
+            pointed = self.tensor(joined("pointed")[steps])
+            loss = loss + functional.cross_entropy(logits, pointed, reduction="sum")
+        return loss / len(version)
 
     def elements(self, lessons: Sequence[Lesson], stack: int, encode: bool) -> Tensor:
         """One sequence of every lesson, end to end."""
         rows = np.concatenate([lesson.elements[stack] for lesson in lessons])
         return self.scales[stack](self.encoders[stack](rows) if encode else self.tensor(rows))
 
-    def input_states(self, lessons: Sequence[Lesson], stack: int, elements: Tensor) -> Tensor:
-        """[num_lessons, longest + 1, dim]: the video or text stack's state by the number of elements left."""
-        lengths = [len(lesson.elements[stack]) for lesson in lessons]
-        lesson, from_end = places(lengths)
-        states = functional.embedding(
-            self.tensor(padded(np.cumsum(lengths)[lesson] - 1 - from_end, lengths)), elements
-        )
-        if "input-lstms" not in self.design.without:
-            states, _ = self.input_stacks[stack](states)
-        return functional.pad(states, (0, 0, 1, 0))
+    def input_states(self, lessons: Sequence[Lesson], stack: int, elements: Tensor) -> Part:
+        """The state of the video or text stack, which is read from its end, at each step."""
+        lengths = np.array([len(lesson.elements[stack]) for lesson in lessons])
+        lstm = None if "input-lstms" in self.design.without else self.input_stacks[stack]
+        groups = [np.arange(len(lessons))]
+        if lstm and lstm.hidden_size >= WIDE and elements.is_cpu and np.ptp(lengths):
+            groups = np.array_split(lengths.argsort(), math.ceil(len(lessons) / GROUP))
+
+        states, firsts = [], np.zeros_like(lengths)
+        for group in groups:
+            from_end = np.arange(lengths[group].max())
+            rows = (lengths.cumsum()[group, None] - 1 - from_end).clip(min=0)  # Past its start is padding.
+            read = functional.embedding(self.tensor(rows), elements)
+            firsts[group] = sum(map(len, states)) + len(from_end) * np.arange(len(group))
+            states.append((lstm(read)[0] if lstm else read).flatten(0, 1))
+        left = [lesson.left[:, stack] for lesson in lessons]
+        tops = np.concatenate([np.where(n, first + n, 0) for n, first in zip(left, firsts, strict=True)])
+        return Part(torch.cat([torch.zeros_like(states[0][:1]), *states]), tops)
 
     def action_states(self, lessons: Sequence[Lesson]) -> Tensor:
         """[num_steps, dim]: the action stack's state before each step."""
@@ -137,18 +162,19 @@ class NeuMatch(nn.Module):
         h, c = (torch.stack(each)[depth, lesson] for each in zip(*below, strict=True))
         return torch.lstm_cell(r, (h, c), *weights)[0]  # type: ignore[arg-type]
 
-    def action_logits(self, psi: Tensor) -> Tensor:
+    def action_logits(self, psi: Sequence[Part]) -> Tensor:
         """Equation 4, before the softmax. Match-Retain's bits are separate binary predictions."""
-        first, second, last = self.layers
-        outputs = last(second(first(psi).relu()).relu())
+        first: Any = self.layers[0]
+        outputs = self.layers[2](self.layers[1]((times(first.weight, psi) + first.bias).relu()).relu())
         kind, ones, zeros = map(self.tensor, self.design.outputs)
         return (
             outputs @ kind + functional.logsigmoid(outputs) @ ones + functional.logsigmoid(-outputs) @ zeros
         )
 
-    def pointer_logits(self, psi: Tensor, r: Tensor) -> Tensor:
-        """Equation 6b, f(ψ, r), for [num_steps, dim] and [num_steps, num_slots, dim]."""
-        return self.v(self.w_q(torch.cat([psi[:, None].expand(-1, r.shape[1], -1), r], dim=2)).tanh())[..., 0]
+    def pointer_logits(self, psi: Sequence[Part], steps: Ints, r: Part) -> Tensor:
+        """Equation 6b, f(ψ, r), at some steps: [num_steps, num_slots]."""
+        on_psi, on_r = self.w_q.weight.tensor_split([-r.rows.shape[1]], dim=1)
+        return self.v((times(on_psi, psi)[steps, None] + times(on_r, [r])).tanh())[..., 0]
 
 
 def _finals(lessons: Sequence[Lesson]) -> Any:
