@@ -3,12 +3,19 @@
 import os
 import subprocess
 import sys
-import tempfile
-import time
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 REELMATCH = [sys.executable, "-m", "reelmatch"]
+
+# A child's peak memory starts from its parent's, so a small process of its own starts the command.
+LAUNCHER = """
+import os, subprocess, sys, time
+started = time.perf_counter()
+_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)
+print(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+sys.exit(status != 0)
+"""
 
 
 class Usage(NamedTuple):
@@ -19,19 +26,14 @@ class Usage(NamedTuple):
 
 def run(command: Sequence[object], env: dict[str, str] | None = None) -> Usage:
     """Run `command` to its end. `env` adds to this process's environment."""
-    with tempfile.TemporaryFile() as errors:
-        started = time.perf_counter()
-        process = subprocess.Popen(
-            list(map(str, command)), env=os.environ | (env or {}), stdout=subprocess.DEVNULL, stderr=errors
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            errors.seek(0)
-            raise SystemExit(f"{command} failed:\n{errors.read().decode(errors='replace')}")
-    bytes_in_unit = 1 if sys.platform == "darwin" else 1024
-    return Usage(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * bytes_in_unit / 1e6)
+    launch = [sys.executable, "-S", "-c", LAUNCHER, *map(str, command)]
+    done = subprocess.run(
+        launch, env=os.environ | (env or {}), capture_output=True, text=True, errors="replace"
+    )
+    if done.returncode:
+        raise SystemExit(f"{command} failed:\n{done.stderr}")
+    seconds, cpu_seconds, peak = map(float, done.stdout.split())
+    return Usage(seconds, cpu_seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6)
 
 
 def print_table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:

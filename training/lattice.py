@@ -21,13 +21,34 @@ from reelmatch.aligners.lattice import Scores, posterior
 from reelmatch.aligners.learned import Weights, longest_run
 from reelmatch.aligners.terms import gap_terms, run_terms
 from reelmatch.arrays import unit
-from reelmatch.jobs.readings import Reading
-from reelmatch.script.lines import Kind
+from reelmatch.jobs.readings import Reading, reading_of
+from reelmatch.script.lines import Kind, Line
 
 OUTPUT = Path(__file__).parents[1] / "src/reelmatch/aligners/weights/lattice.json"
 PRIOR = 1.0
 """The precision of the Gaussian prior on each weight."""
 VARIANT_WEIGHT = 0.3
+STRANGERS = [
+    Line(text)
+    for text in (
+        "A tractor ploughs a muddy field while gulls follow it.",
+        "Children splash in a swimming pool.",
+        "A nurse wheels a patient down a hospital corridor.",
+        "The goalkeeper dives, but the ball goes in.",
+        "She blows out the candles on a birthday cake.",
+        "Waves break over a fishing boat in a storm.",
+        "A teacher writes sums on the blackboard.",
+        "Traffic crawls along a motorway in the rain.",
+        "He signs the contract and shakes hands with the banker.",
+        "An orchestra tunes up in a gilded hall.",
+        "Elephants drink at a water hole.",
+        "CU onions frying in a pan",
+        "WS crowded railway platform",
+        "INSERT wedding ring on a pillow",
+        "The project was paid for by a grant, and took three years to finish.",
+        "Critics were divided, although audiences soon made it a favourite.",
+    )
+]
 
 
 @dataclass(eq=False)
@@ -111,16 +132,23 @@ def regrouped(
     )
 
 
+def with_strangers(
+    text: Text, strangers: Sequence[Line], rng: np.random.Generator
+) -> tuple[Reading, np.ndarray]:
+    """The script with some lines swapped for lines about other films, which it must leave out."""
+    lines, truth = list(text.lines), text.truth.copy()
+    for line in rng.permutation(len(lines))[: max(2, len(lines) // 7)]:
+        lines[line], truth[line] = strangers[rng.integers(len(strangers))], 0
+    return reading_of(text.entry, lines), truth
+
+
 def variants(text: Text, rng: np.random.Generator) -> Iterator[tuple[Reading, np.ndarray]]:
     """Other kinds of script than the few at hand: sparser, and with longer lines."""
     lines = np.arange(len(text.lines))
     if len(lines) >= 12:
         for share in (0.7, 0.4):
-            yield regrouped(
-                text.reading,
-                text.truth,
-                np.sort(rng.permutation(lines)[: round(share * len(lines))])[:, None],
-            )
+            kept = np.sort(rng.permutation(lines)[: round(share * len(lines))])
+            yield regrouped(text.reading, text.truth, kept[:, None])
     if len(lines) >= 40:
         yield regrouped(
             text.reading, text.truth, np.split(lines, lines[1:][rng.random(len(lines) - 1) < 0.6])
@@ -132,7 +160,7 @@ def examples_of(texts: Sequence[Text]) -> list[Example]:
     for text in texts:
         examples.append(example(text.film_name, text.reading.clues(), text.truth, 1.0))
         if not any(line.kind is Kind.DIALOGUE for line in text.lines):
-            for reading, truth in variants(text, rng):
+            for reading, truth in (with_strangers(text, STRANGERS, rng), *variants(text, rng)):
                 examples.append(example(text.film_name, reading.clues(), truth, VARIANT_WEIGHT))
     return examples
 

@@ -15,6 +15,8 @@ MOST_CLIPS_A_LINE = 16
 
 USUAL_LINE_LENGTH = 60
 COSINE_SCALE = 30
+LEAST_VARIANCE = 0.1
+"""Of a film's unit vectors. Edited films have 0.15 or more."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,10 +101,12 @@ def gather_clues(
     clauses = clauses or Clauses(sequences.lines, sequences.lines, np.ones(num_lines, np.int64))
     clips = _clip_clues(sequences, np.zeros(len(sequences.clips)) if credits is None else credits)
     spread = _moments(clips.distinct)
+    # In a film of one still view, what differs from clip to clip is noise, and must not be scaled up.
+    variety = min(float(clips.plain.var(axis=0).sum()) / LEAST_VARIANCE, 1)
 
     def standardised(texts: Floats) -> Floats:
         deviations = np.sqrt(np.maximum(((texts @ spread) * texts).sum(axis=1, keepdims=True), 1e-8))
-        return texts / deviations
+        return texts * (variety / deviations)
 
     # A few lines have no common part worth the name: taking their mean off would leave them opposites.
     common = sequences.lines.mean(axis=0) * min(1.0, (num_lines - 1) / 6)

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from reelmatch.aligners.band import Band
-from reelmatch.aligners.clues import ClipClues, LineClues, Pace
+from reelmatch.aligners.clues import COSINE_SCALE, ClipClues, LineClues, Pace
 from reelmatch.arrays import Floats
 
 Terms = Iterator[tuple[str, Floats]]
 
 USUAL_SECONDS = 4.0
+USUAL_COSINE = 0.09 * COSINE_SCALE
+"""Between a line and any clip of its film. A clip that shows the line is seldom lower."""
 
 
 def run_terms(band: Band, lines: LineClues, pace: Pace) -> Terms:
@@ -27,7 +29,11 @@ def _similarity_terms(band: Band, lines: LineClues) -> Terms:
     yield "distinct.mean", mean
     yield "distinct.evidence", mean * np.sqrt(band.seconds / USUAL_SECONDS)
     yield "distinct.most", band.most(whole)
-    yield "cosine.mean", band.mean(band.products(lines.plain, band.clips.plain) - lines.usual[:, None])
+    cosine = band.products(lines.plain, band.clips.plain)
+    mean_cosine = band.mean(cosine)
+    yield "cosine.mean", mean_cosine - USUAL_COSINE
+    yield "cosine.usual", lines.usual[:, None, None] - USUAL_COSINE
+    yield "cosine.low", np.maximum(USUAL_COSINE - mean_cosine, 0)
     yield "clauses.opening", band.first(band.products(lines.opening, band.clips.distinct))
     yield "clauses.closing", band.last(band.products(lines.closing, band.clips.distinct))
     yield "clauses.whole at first", band.first(whole)

@@ -60,7 +60,7 @@ def unpin(
 
 
 def pins_of(entry: Entry, script: Script) -> ScriptPins:
-    return ScriptPins(entry, [line.text for line in script.lines])
+    return ScriptPins(entry, [line.text for line in script.lines], script.path.name if script.path else "")
 
 
 def line_index(script: Script, line: int | str) -> int:

@@ -13,18 +13,18 @@ from reelmatch.time import Span
 PIN = "pin"
 CONTEXT = (-2, -1, 1, 2)
 """The neighbours that are stored with a pin, to tell lines with the same words apart."""
-DISTINCTIVE_BYTES = 20
-"""A shorter line, such as "Yes.", may be in any script: it is the pinned one only if a neighbour agrees."""
+TELLING_BYTES = 20
+"""A shorter line, such as "Yes.", may be in any script: in another file, its neighbours must agree."""
 
 Pin = tuple[Span, ...]
 """One span, or none for a line that the film does not show."""
 
 
 class ScriptPins:
-    """The pins of one script's lines, counted from 0, in one film."""
+    """The pins of one script's lines, counted from 0, in one film. `source` names the script's file."""
 
-    def __init__(self, entry: Entry, texts: Sequence[str]) -> None:
-        self._entry = entry
+    def __init__(self, entry: Entry, texts: Sequence[str], source: str = "") -> None:
+        self._entry, self._source = entry, source
         self._words = ["".join(filter(str.isalnum, text.casefold())) or text for text in texts]
         self._lines_saying = defaultdict(list)
         for line, words in enumerate(self._words):
@@ -45,6 +45,8 @@ class ScriptPins:
                     "words": self._words[line],
                     "context": self._context(line),
                     "repeat": self._lines_saying[self._words[line]].index(line),
+                    "repeats": len(self._lines_saying[self._words[line]]),
+                    "source": self._source,
                 }
                 key = hashlib.sha256(json.dumps(place).encode()).hexdigest()
                 rows[key] = place | {"spans": [[str(span.start), str(span.end)] for span in spans]}
@@ -62,14 +64,16 @@ class ScriptPins:
                 (self._agreement(line, stored["context"]), repeat == stored["repeat"], line)
                 for repeat, line in enumerate(lines)
             ]
-            distinctive = (
-                len(lines) == 1 and len(stored["words"].encode(errors="replace")) >= DISTINCTIVE_BYTES
-            )
-            if fits and (distinctive or max(fits)[0] > 0):
+            ours = stored["source"] == self._source
+            telling = len(stored["words"].encode(errors="replace")) >= TELLING_BYTES
+            as_many = len(lines) == stored["repeats"]
+            if fits and ((as_many and (ours or telling)) or max(fits)[0] >= 2):
                 found.append((max(fits), key, stored))
         return [(fit[-1], key, stored) for fit, key, stored in sorted(found, key=lambda each: each[:2])]
 
     def _agreement(self, line: int, context: list[str]) -> int:
+        """A stored neighbour counts 1 if it is still near the line, and 2 if it is in the same place."""
         here = self._context(line)
-        in_place = sum(a == b for a, b in zip(here, context, strict=True) if a or here == context)
-        return in_place + len(set(here) & set(context) - {""})
+        return sum(
+            (words in here) + (words == now) for words, now in zip(context, here, strict=True) if words
+        )

@@ -24,10 +24,11 @@ class Encoded(NamedTuple):
 class PictureEncoder:
     def __init__(self) -> None:
         self._tower = load_tower("picture")
+        self.provider = self._tower.provider
 
     def stream(self, pictures: Iterable[Pixels]) -> Iterator[Encoded]:
         """One result of one picture for each RGB [224, 224, 3]. Making the next overlaps with encoding."""
-        return side_by_side(self._encode_one, pictures, provider=self._tower.provider)
+        return side_by_side(self._encode_one, pictures, provider=self.provider)
 
     def encode(self, pictures: Iterable[Pixels]) -> Encoded:
         """All at once. The taps take 1.8 MB a picture, so `stream` or `embed` suits many."""

@@ -54,7 +54,11 @@ def prompts_of(line: Line) -> Prompts:
 
 def caption(text: str) -> str:
     """The encoder learned from captions with no punctuation, and does better told that this is a film."""
-    return " ".join(["a film still", *re.sub(r"[-–—/]", " ", text).translate(_PUNCTUATION).split()])
+    return f"a film still {unpunctuated(text)}".strip()
+
+
+def unpunctuated(text: str) -> str:
+    return " ".join(re.sub(r"[-–—/]", " ", text).translate(_PUNCTUATION).split())
 
 
 _PUNCTUATION = dict.fromkeys(map(ord, "!\"#$%&'()*+,.:;<=>?@[\\]^_`{|}~‘’“”«»…¿¡。、，！？「」"))
