@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import reelmatch
 from reelmatch.errors import DataError
 from reelmatch.matchcut.scorer import load_scorer
 from reelmatch.research.config import Config
@@ -38,9 +39,10 @@ def rows_of(tables, title):
     return [dict(zip(table.header, map(str, row), strict=True)) for row in table.rows]
 
 
-def test_netflix_tables_are_reproduced(shared):
-    config = Config(CONFIGS / "match-cuts-tables.toml", {"data": shared / "data" / "matchcut"})
-    tables = evaluate_scorers(config.read_as(MatchCutRun))
+def test_netflix_tables_are_reproduced(shared, tmp_path):
+    tables = reelmatch.evaluate(
+        CONFIGS / "match-cuts-tables.toml", data=shared / "data" / "matchcut", out=tmp_path
+    )
     assert {
         row["heuristic"]: row["test AP"] for row in rows_of(tables, "Heuristics' average precision")[1:]
     } == {

@@ -35,7 +35,11 @@ def train_scorer(
         study.final_scorer(best).save(written[-1])
         name = ", ".join(filter(None, [best.encoder, best.setting.model, best.setting.aggregator]))
         chance = study.chance(TEST)
-        messages.info("%s: chose %s. Test AP %.3f; chance is %.3f.", study.kind, name, best.test, chance)
+        tested = study.examples.labels[study.splits == TEST]
+        messages.info(
+            f"{study.kind}: chose {name}. On {len(tested)} test pairs with {tested.sum()} matches, "
+            f"its average precision is {best.test:.3f}; chance is {chance:.3f}."
+        )
         if best.test <= chance:
             messages.warning("%s did no better than chance. Label more pairs before you use it.", written[-1])
     return written
