@@ -69,14 +69,14 @@ class Example:
         """The negative log-likelihood, its gradient, and a Hessian that takes lines to be independent."""
         count = len(self.runs)
         scores = (weights[:count].astype(np.float32) @ self.runs).reshape(self.shape)
-        chances = posterior(Scores(scores, self.firsts, weights[count:] @ self.gaps))
+        chances = posterior(Scores(scores, self.firsts, (weights[count:] @ self.gaps).reshape(2, -1)))
         likely = np.flatnonzero(chances.runs > 1e-5)
         terms, shares = self.runs[:, likely], chances.runs.ravel()[likely]
         by_line = (terms * shares) @ (likely[:, None] // scores[0].size == np.arange(len(scores)))
         hessian = np.zeros((len(weights), len(weights)))
         hessian[:count, :count] = (terms * shares) @ terms.T - by_line @ by_line.T
-        hessian[count:, count:] = (self.gaps * chances.gap_edges) @ self.gaps.T
-        expected = np.concatenate([terms @ shares, self.gaps @ chances.gap_edges])
+        hessian[count:, count:] = np.diag(np.minimum(self.gaps**2, 1) @ chances.gaps.ravel())
+        expected = np.concatenate([terms @ shares, self.gaps @ chances.gaps.ravel()])
         return chances.log_total - weights @ self.truth, expected - self.truth, hessian
 
 
@@ -85,7 +85,7 @@ def example(film_name: str, clues: Clues, truth: np.ndarray, weight: float) -> E
     runs = np.abs(truth[..., None] - edges).argmin(axis=-1)
     num_clips = len(clues.clips)
     longest = min(longest_run(clues.pace), num_clips)
-    width = min(3 * longest, num_clips)
+    width = min(3 * longest if clues.pace.share == 1 else 10 * longest, num_clips)
     firsts = np.clip(np.maximum.accumulate(runs.sum(axis=1) // 2) - width // 2, 0, num_clips - width)
     shape = len(truth), longest, width
     on_runs = dict(run_terms(Band(clues.clips, firsts, longest, width), clues.lines, clues.pace))
@@ -100,12 +100,19 @@ def example(film_name: str, clues: Clues, truth: np.ndarray, weight: float) -> E
         if start < end:
             run_sums += run_table[:, line, end - start - 1, start - firsts[line]]
             if previous is not None and previous < start:
-                gap_sums += gap_table[:, previous] + gap_table[:, start]
+                gap_sums += gap_table[:, 0, previous] + gap_table[:, 1, start]
             previous = end
     weight *= (30 / len(truth)) ** 0.5  # Long scripts count for more, but not in proportion.
     sums, names = np.concatenate([run_sums, gap_sums]), [*on_runs, *on_gaps]
     return Example(
-        film_name, weight, names, run_table.reshape(len(on_runs), -1), gap_table, firsts, shape, sums
+        film_name,
+        weight,
+        names,
+        run_table.reshape(len(on_runs), -1),
+        gap_table.reshape(len(on_gaps), -1),
+        firsts,
+        shape,
+        sums,
     )
 
 
@@ -143,13 +150,15 @@ def with_strangers(
 
 
 def variants(text: Text, rng: np.random.Generator) -> Iterator[tuple[Reading, np.ndarray]]:
-    """Other kinds of script than the few at hand: sparser, and with longer lines."""
+    """Other kinds of script than the few at hand: sparser, of one part of the film, and with longer lines."""
     lines = np.arange(len(text.lines))
     if len(lines) >= 12:
         for share in (0.7, 0.4):
             kept = np.sort(rng.permutation(lines)[: round(share * len(lines))])
             yield regrouped(text.reading, text.truth, kept[:, None])
     if len(lines) >= 40:
+        first = rng.integers(len(lines) * 3 // 4)
+        yield regrouped(text.reading, text.truth, lines[first : first + len(lines) // 4, None])
         yield regrouped(
             text.reading, text.truth, np.split(lines, lines[1:][rng.random(len(lines) - 1) < 0.6])
         )

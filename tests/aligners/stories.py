@@ -10,7 +10,7 @@ SHOT_SECONDS = 3.0
 
 
 def story(num_lines, *, seed=0, likeness=0.2, film_seed=None):
-    """Shots of two clips, of which every fourth is undescribed. Returns the clues and each line's true span."""
+    """Shots of two clips, of which every fourth is undescribed. Returns the clues and the true spans."""
     rng = np.random.default_rng(seed)
     common = unit(np.ones(768))
     shots = np.arange(num_lines) * 4 // 3

@@ -19,7 +19,7 @@ def tiny_scores(draw):
     if draw(st.booleans()):
         runs = runs.round()  # Ties.
     firsts = np.sort(rng.integers(0, num_clips - width + 1, num_lines))
-    return Scores(runs, firsts, rng.normal(size=num_clips + 1))
+    return Scores(runs, firsts, rng.normal(size=(2, num_clips + 1)))
 
 
 def every_path(scores, line=0, free_from=0):
@@ -36,13 +36,14 @@ def every_path(scores, line=0, free_from=0):
                 yield ((line, start, end), *rest)
 
 
-def gap_edges_of(path):
-    return [edge for (_, _, end), (_, start, _) in pairwise(path) if end < start for edge in (end, start)]
+def gaps_of(path):
+    edges = [edge for (_, _, end), (_, start, _) in pairwise(path) if end < start for edge in (end, start)]
+    return [0, 1] * (len(edges) // 2), edges
 
 
 def score_of(scores, path):
     runs = sum(scores.runs[line, end - start - 1, start - scores.firsts[line]] for line, start, end in path)
-    return runs + scores.gap_edges[gap_edges_of(path)].sum()
+    return runs + scores.gaps[gaps_of(path)].sum()
 
 
 @given(tiny_scores())
@@ -59,10 +60,10 @@ def test_the_best_path_is_the_best_of_all_paths(scores):
 def test_the_posterior_is_the_share_of_all_paths(scores):
     paths = list(every_path(scores))
     weights = np.exp([score_of(scores, path) for path in paths])
-    runs, gap_edges = np.zeros(scores.runs.shape), np.zeros(scores.num_clips + 1)
+    runs, gaps = np.zeros(scores.runs.shape), np.zeros(scores.gaps.shape)
     cover = np.zeros((len(runs), scores.num_clips))
     for path, share in zip(paths, weights / weights.sum(), strict=True):
-        gap_edges[gap_edges_of(path)] += share
+        gaps[gaps_of(path)] += share
         for line, start, end in path:
             runs[line, end - start - 1, start - scores.firsts[line]] += share
             cover[line, start:end] += share
@@ -71,5 +72,5 @@ def test_the_posterior_is_the_share_of_all_paths(scores):
     assert found.log_total == log_total(scores) == pytest.approx(np.log(weights.sum()), abs=1e-5)
     np.testing.assert_allclose(found.runs, runs, atol=1e-5)
     np.testing.assert_allclose(found.cover(), cover, atol=1e-5)
-    np.testing.assert_allclose(found.gap_edges, gap_edges, atol=1e-5)
+    np.testing.assert_allclose(found.gaps, gaps, atol=1e-5)
     np.testing.assert_allclose(found.skipped, 1 - runs.sum(axis=(1, 2)), atol=1e-5)

@@ -11,6 +11,7 @@ from reelmatch.aligners.band import Band
 from reelmatch.aligners.belonging import belonging
 from reelmatch.aligners.clues import gather_clues
 from reelmatch.aligners.fixed import Fixed, in_order, without
+from reelmatch.aligners.focus import focused
 from reelmatch.aligners.order import film_order
 from reelmatch.aligners.placer import Placer
 from reelmatch.aligners.rough import DISTANCE, LEAST_SIMILARITY, LEFT_OUT, rough_path
@@ -39,6 +40,25 @@ def test_a_band_gives_what_the_full_lattice_gives(monkeypatch):
     banded = Placer(clues).place()
     np.testing.assert_array_equal(banded.spans, full.spans)
     np.testing.assert_allclose(banded.chances, full.chances, atol=0.01)
+
+
+def test_a_script_of_one_scene_is_not_stretched_over_the_film():
+    clues, truth = story(400, likeness=0.15)
+    assert focused(clues).pace.share == 1
+    scene = focused(
+        replace(clues, lines=clues.lines[200:230], pace=replace(clues.pace, seconds=53, clips=35))
+    )
+    assert scene.pace.share < 0.15
+    assert share_right(Placer(scene).place().spans, truth[200:230]) > 0.9
+
+
+def test_a_short_recap_of_a_long_film_is_placed_on_merged_clips():
+    clues, _ = story(400)
+    recap = focused(replace(clues, lines=clues.lines[20::40]))
+    assert len(recap.clips) == 200
+    assert (recap.clips.starts[0], recap.clips.ends[-1]) == (0, clues.clips.ends[-1])
+    np.testing.assert_array_equal(recap.clips.starts[1:], recap.clips.ends[:-1])
+    assert recap.clips.cut.all()
 
 
 def test_confidence_falls_with_the_evidence():
@@ -101,7 +121,9 @@ def test_swapped_scenes_are_found_and_a_script_in_order_is_left_alone(num_lines,
     clues, truth = story(num_lines, likeness=0.15)
     assert film_order(clues).tolist() == list(range(num_lines))
     script = np.arange(num_lines)
-    script[scene : 2 * scene], script[4 * scene : 5 * scene] = np.arange(scene) + [[4 * scene], [scene]]
+    script[scene : 2 * scene], script[4 * scene : 5 * scene] = np.add.outer(
+        [4 * scene, scene], np.arange(scene)
+    )
     swapped = replace(clues, lines=clues.lines[script])
     assert share_right(Placer(swapped, order=film_order(swapped)).place().spans, truth[script]) > 0.9
 

@@ -3,11 +3,12 @@
 import numpy as np
 
 from reelmatch.aligners.clues import COSINE_SCALE, Clues
-from reelmatch.aligners.rough import Rough, rough_path
+from reelmatch.aligners.rough import Rough, rough_path, shuffled_scores
 from reelmatch.arrays import Ints
 
 NUM_SHUFFLES = 20
 NUM_SAMPLED_LINES = 200
+BENEFIT_OF_DOUBT = 0.5
 LIKELY_COSINE = 0.145
 """A line's best cosine is about 0.16 in its own film, and about 0.12 in another."""
 
@@ -19,10 +20,10 @@ def belonging(clues: Clues, order: Ints) -> float:
     asked of that. A short script has little order to go by, and rests on how well its lines match at all.
     """
     similarity = Rough(clues.lines[order], clues.clips, most_cells=100_000).similarity
-    rng = np.random.default_rng(0)
-    shuffled = [rough_path(rng.permutation(similarity))[1] for _ in range(NUM_SHUFFLES)]
-    orderliness = (rough_path(similarity)[1] - np.mean(shuffled)) / max(float(np.std(shuffled)), 0.5)
-    asked = min(np.sqrt(len(similarity) - 1) / 2, 4)
+    shuffled = shuffled_scores(similarity, NUM_SHUFFLES, share=clues.pace.share)
+    ordered = rough_path(similarity, share=clues.pace.share)[1]
+    orderliness = (ordered - np.mean(shuffled)) / max(float(np.std(shuffled)), 0.5)
+    asked = min(np.sqrt(len(similarity) - 1) / 2, 4) - BENEFIT_OF_DOUBT
 
     sample = clues.lines.plain[:: -(-len(order) // NUM_SAMPLED_LINES)]
     best_cosine = (sample @ clues.clips.plain.T).max(axis=1).mean() / COSINE_SCALE

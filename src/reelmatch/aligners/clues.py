@@ -10,9 +10,6 @@ from reelmatch.aligners.plain import running_total
 from reelmatch.aligners.sequences import Sequences
 from reelmatch.arrays import Bools, Floats, Ints, unit
 
-MOST_CLIPS_A_LINE = 16
-"""Past this, clips are merged: a recap of a feature is placed by scenes, not by seconds."""
-
 USUAL_LINE_LENGTH = 60
 COSINE_SCALE = 30
 LEAST_VARIANCE = 0.1
@@ -84,6 +81,8 @@ class Pace:
     clips: float
     wordiness: float
     """The log of the mean line's length against a usual one."""
+    share: float
+    """How much of the film the script tells."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,33 +124,25 @@ def gather_clues(
     return Clues(lines, clips, pace_of(clips, num_lines, wordiness))
 
 
-def pace_of(clips: ClipClues, num_lines: int, wordiness: float) -> Pace:
+def pace_of(clips: ClipClues, num_lines: int, wordiness: float, share: float = 1.0) -> Pace:
     seconds = float(((clips.ends - clips.starts) * (1 - 0.8 * clips.credits)).sum())
-    return Pace(
-        seconds / num_lines, max(float(clips.cut.sum()), 1) / num_lines, len(clips) / num_lines, wordiness
-    )
+    each = share / num_lines
+    return Pace(each * seconds, each * max(float(clips.cut.sum()), 1), each * len(clips), wordiness, share)
 
 
 def _clip_clues(sequences: Sequences, credits: Floats) -> ClipClues:
     edges = running_total(np.asarray(sequences.clip_seconds, np.float64))
-    plain, cut = sequences.clips, sequences.starts_shot.astype(np.float32)
-    centred = unit(plain - plain.mean(axis=0))
-    change = np.append(1, np.square(centred[1:] - centred[:-1]).sum(axis=1) / 2).astype(np.float32)
-
-    kept = np.arange(len(plain))
-    if len(plain) > (most := max(MOST_CLIPS_A_LINE * len(sequences.lines), 200)):
-        # The strongest edge in each of `most` even cells.
-        kept = np.array([cell[(change + cut)[cell].argmax()] for cell in np.array_split(kept, most)])
-        kept[0] = 0
-        sizes = np.diff(kept, append=len(plain)).astype(np.float32)
-        plain, credits = np.add.reduceat(plain, kept) / sizes[:, None], np.add.reduceat(credits, kept) / sizes
-
-    centred = plain - plain.mean(axis=0)
+    centred = sequences.clips - sequences.clips.mean(axis=0)
     distinct = unit(_whitener(centred, damping=0.03)(centred))
-    distinct -= distinct.mean(axis=0)
-    looks_like_credits = np.clip((credits - 0.12) * COSINE_SCALE, 0, 1).astype(np.float32)
-    ends = edges[np.append(kept[1:], -1)]
-    return ClipClues(edges[kept], ends, plain, distinct, cut[kept], change[kept], looks_like_credits)
+    return ClipClues(
+        starts=edges[:-1],
+        ends=edges[1:],
+        plain=sequences.clips,
+        distinct=distinct - distinct.mean(axis=0),
+        cut=sequences.starts_shot.astype(np.float32),
+        change=np.append(1, np.square(np.diff(unit(centred), axis=0)).sum(axis=1) / 2).astype(np.float32),
+        credits=np.clip((credits - 0.12) * COSINE_SCALE, 0, 1).astype(np.float32),
+    )
 
 
 def _moments(vectors: Floats) -> Floats:

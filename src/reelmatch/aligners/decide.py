@@ -41,7 +41,7 @@ def likeliest_spans(chances: Posterior, clips: ClipClues) -> Floats:
     union += over_runs(seconds, longest) + 1e-6
     gains = shared / union + EXACTNESS * chances.runs - NOT_SHOWN * skipped
     gains[chances.runs == 0] = -1
-    first, end = best_runs(Scores(gains, chances.firsts, np.zeros(len(clips) + 1))).T
+    first, end = best_runs(Scores(gains, chances.firsts, np.zeros_like(chances.gaps))).T
     shown = first < end
     return np.where(shown[:, None], np.stack([clips.starts[first * shown], clips.ends[end - 1]], axis=1), 0)
 

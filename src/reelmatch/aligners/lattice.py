@@ -20,19 +20,20 @@ NEVER = -1e9
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """A path scores the sum of its runs and of its gaps' edges. Skipping every line scores 0."""
+    """A path scores the sum of its runs and of its gaps. Skipping every line scores 0."""
 
     runs: Floats
     """[num_lines, longest, width]: `runs[l, d, i]` gives line `l` the `d + 1` clips from `firsts[l] + i`.
     Entries that would end past the line's window of `width` clips are ignored."""
     firsts: Ints
     """[num_lines], never falling: where each line's window starts. Together the windows are the band."""
-    gap_edges: Floats
-    """[num_clips + 1]: paid at both ends of unmatched clips that lie between two runs."""
+    gaps: Floats
+    """[2, num_clips + 1]: paid at the edge where unmatched clips between two runs start, and where they end.
+    A cost for each unmatched clip is a running total, taken off at the start and added at the end."""
 
     @property
     def num_clips(self) -> int:
-        return len(self.gap_edges) - 1
+        return self.gaps.shape[1] - 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +43,8 @@ class Posterior:
     runs: Floats
     """[num_lines, longest, width], laid out as in `Scores`."""
     firsts: Ints
-    gap_edges: Floats
-    """[num_clips + 1]."""
+    gaps: Floats
+    """[2, num_clips + 1]."""
     log_total: float
 
     @property
@@ -62,7 +63,7 @@ class Posterior:
 
     def cover(self) -> Floats:
         """[num_lines, num_clips]: the probability that the line takes the clip."""
-        cover = np.zeros((len(self.firsts), len(self.gap_edges) - 1), np.float32)
+        cover = np.zeros((len(self.firsts), self.gaps.shape[1] - 1), np.float32)
         np.put_along_axis(cover, windows(self.firsts, self.runs.shape[2]), self.banded_cover(), axis=1)
         return cover
 
@@ -126,11 +127,11 @@ def _sweep(scores: Scores, semiring: Semiring) -> Sweep:
 
     for line, first in enumerate(scores.firsts.tolist()):
         if first > passed:
-            behind = plus.reduce(ended[passed:first] + scores.gap_edges[passed:first], initial=behind)
+            behind = plus.reduce(ended[passed:first] + scores.gaps[0, passed:first], initial=behind)
             passed = first
-        touching, gap_edges = ended[first : first + width], scores.gap_edges[first : first + width]
-        opened[0], opened[1:] = behind, touching[:-1] + gap_edges[:-1]
-        after_gap[line] = plus.accumulate(opened) + gap_edges
+        touching, (opening, closing) = ended[first : first + width], scores.gaps[:, first : first + width]
+        opened[0], opened[1:] = behind, touching[:-1] + opening[:-1]
+        after_gap[line] = plus.accumulate(opened) + closing
         starts[line] = plus(plus(touching, after_gap[line]), 0)  # 0: every earlier line was skipped.
         np.add(scores.runs[line], starts[line], out=placed)
         ends[line] = semiring.sum_rows(by_end)
@@ -145,7 +146,7 @@ def _mirrored(scores: Scores) -> Scores:
     runs = np.full_like(scores.runs, NEVER)
     for extra in range(min(longest, width)):
         runs[:, extra, : width - extra] = scores.runs[::-1, extra, width - extra - 1 :: -1]
-    return Scores(runs, scores.num_clips - width - scores.firsts[::-1], scores.gap_edges[::-1])
+    return Scores(runs, scores.num_clips - width - scores.firsts[::-1], scores.gaps[::-1, ::-1])
 
 
 def log_total(scores: Scores) -> float:
@@ -170,11 +171,11 @@ def posterior(scores: Scores) -> Posterior:
         logs = forward.starts + scores.runs[:, extra] + after[:, extra] + outside[extra]
         runs[:, extra] = np.where(logs > -30, np.exp(np.clip(logs, -30, 0), dtype=np.float32), 0)
 
-    clips, size = windows(scores.firsts, width).ravel(), len(scores.gap_edges)
+    clips, size = windows(scores.firsts, width).ravel(), scores.num_clips + 1
     closing = np.exp(np.clip(forward.after_gap + backward.ends - total, -60, 0)).ravel()
     opening = np.exp(np.clip(forward.ends + backward.after_gap - total, -60, 0)).ravel()
-    gap_edges = np.bincount(clips, closing, size) + np.bincount(clips + 1, opening, size)
-    return Posterior(runs, scores.firsts, gap_edges, total)
+    gaps = np.stack([np.bincount(clips + 1, opening, size), np.bincount(clips, closing, size)])
+    return Posterior(runs, scores.firsts, gaps, total)
 
 
 def best_runs(scores: Scores) -> Ints:
@@ -188,7 +189,7 @@ def best_runs(scores: Scores) -> Ints:
         options = ends[line]
         if following is not None:
             edges = np.arange(first + 1, first + width + 1)
-            gaps = np.where(edges < following, scores.gap_edges[edges] + scores.gap_edges[following], 0)
+            gaps = np.where(edges < following, scores.gaps[0, edges] + scores.gaps[1, following], 0)
             options = np.where(edges <= following, options + gaps, NEVER)
         last = int(options.argmax())
         if options[last] < owed - 1e-6:

@@ -35,7 +35,9 @@ class Placer:
         self._clues = replace(clues, lines=clues.lines[order])
         free = without(clues.clips, _spans(self._anchors))
         if self._anchors and len(free) and (num_free := len(order) - len(self._anchors)):
-            self._clues = replace(self._clues, pace=pace_of(free, num_free, clues.pace.wordiness))
+            self._clues = replace(
+                self._clues, pace=pace_of(free, num_free, clues.pace.wordiness, clues.pace.share)
+            )
         self._last: tuple[dict[int, Fixed], Placements] | None = None
 
     def place(self, pins: dict[int, Fixed] | None = None) -> Placements:

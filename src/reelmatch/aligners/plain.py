@@ -44,7 +44,7 @@ def plain_scores(sequences: Sequences) -> Scores:
     # Each end of a run pays half, and so does each end of a gap: an edge always pays once in all.
     edges = np.where(np.append(sequences.starts_shot, True), 0, EDGE_INSIDE_SHOT / 2)
     runs += edges[:-1] + at_run_ends(edges, longest) - SKIPPED_LINE
-    return Scores(runs, np.zeros(num_lines, np.int64), edges)
+    return Scores(runs, np.zeros(num_lines, np.int64), np.stack([edges, edges]))
 
 
 def plain_lattice(sequences: Sequences) -> Ints:

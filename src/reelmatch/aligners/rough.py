@@ -27,26 +27,29 @@ class Rough:
     def _pooled(self, vectors: Floats) -> Floats:
         return np.add.reduceat(vectors, np.arange(0, len(vectors), self._pool))
 
-    def clips(self, *, jump: float = np.inf) -> Ints:
+    def clips(self, *, jump: float = np.inf, share: float = 1.0) -> Ints:
         """[num_lines]: each line's clip, or `LEFT_OUT`. For `jump` the path may go on from anywhere."""
-        picks = rough_path(self.similarity, jump=jump)[0]
+        picks = rough_path(self.similarity, jump=jump, share=share)[0]
         lines = np.arange(self._num_lines)
         clips = np.minimum(picks[lines // self._pool] * self._pool + lines % self._pool, self._num_clips - 1)
         return np.where(picks[lines // self._pool] == LEFT_OUT, LEFT_OUT, clips)
 
-    def centres(self) -> Floats:
+    def centres(self, share: float) -> Floats:
         """[num_lines], never falling: about where each line is, in clips."""
-        clips = self.clips()
+        clips = self.clips(share=share)
         placed = np.flatnonzero(clips != LEFT_OUT)
         if not len(placed):
             return np.linspace(0, self._num_clips, self._num_lines)
         return np.interp(np.arange(self._num_lines), placed, clips[placed])
 
 
-def rough_path(similarity: Floats, *, jump: float = np.inf) -> tuple[Ints, float]:
-    """Each row's column, rising but for jumps, or `LEFT_OUT`; and the path's score."""
+def rough_path(similarity: Floats, *, jump: float = np.inf, share: float = 1.0) -> tuple[Ints, float]:
+    """Each row's column, rising but for jumps, or `LEFT_OUT`; and the path's score.
+
+    The path is expected to cross `share` of the columns.
+    """
     num_lines, num_clips = similarity.shape
-    ramp = (np.arange(num_clips) * DISTANCE * min(num_lines / num_clips, 1)).astype(np.float32)
+    ramp = (np.arange(num_clips) * DISTANCE * min(num_lines / (share * num_clips), 1)).astype(np.float32)
     best = np.full((num_lines + 1, num_clips), -np.inf, np.float32)  # By the last clip taken.
     before = np.empty(num_clips, np.float32)
     for line in range(num_lines):
@@ -65,3 +68,9 @@ def rough_path(similarity: Floats, *, jump: float = np.inf) -> tuple[Ints, float
             if options[clip] <= 0:
                 break
     return picks, score
+
+
+def shuffled_scores(similarity: Floats, count: int, *, share: float) -> list[float]:
+    """What chance alone gives: the rough path's score with the lines in `count` random orders."""
+    rng = np.random.default_rng(0)
+    return [rough_path(rng.permutation(similarity), share=share)[1] for _ in range(count)]

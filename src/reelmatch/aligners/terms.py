@@ -6,6 +6,7 @@ import numpy as np
 
 from reelmatch.aligners.band import Band
 from reelmatch.aligners.clues import COSINE_SCALE, ClipClues, LineClues, Pace
+from reelmatch.aligners.plain import running_total
 from reelmatch.arrays import Floats
 
 Terms = Iterator[tuple[str, Floats]]
@@ -76,8 +77,10 @@ def _cut_terms(band: Band, pace: Pace) -> Terms:
 
 
 def gap_terms(clips: ClipClues, pace: Pace) -> Terms:
-    """Each is [num_clips + 1]."""
-    mid_shot = np.append(1 - clips.cut, 0)
+    """Each is [2, num_clips + 1], laid out as the lattice's gaps."""
+    mid_shot = np.tile(np.append(1 - clips.cut, 0), (2, 1))
+    passed = running_total((clips.ends - clips.starts) * (1 - 0.9 * clips.credits)) / pace.seconds
+    yield "length.gap seconds", np.stack([-passed, passed])
     yield "length.gap", np.ones_like(mid_shot)
     yield "cuts.gap inside a shot", mid_shot
     yield "kind.gap by sparseness", np.full_like(mid_shot, _sparseness(pace))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reelmatch.aligners.clues import Clauses, Clues, gather_clues
+from reelmatch.aligners.focus import focused
 from reelmatch.aligners.sequences import Sequences
 from reelmatch.arrays import Floats, Ints
 from reelmatch.library.clips import clips_of
@@ -26,7 +27,7 @@ class Reading:
     """[num_clips + 1], in frames."""
 
     def clues(self) -> Clues:
-        return gather_clues(self.sequences, self.clauses, self.credits)
+        return focused(gather_clues(self.sequences, self.clauses, self.credits))
 
 
 def reading_of(entry: Entry, lines: Sequence[Line]) -> Reading:
