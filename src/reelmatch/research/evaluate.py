@@ -39,6 +39,6 @@ def evaluate(
 
             from reelmatch.research.alignment.evaluation import evaluate_aligners
 
-            tables = evaluate_aligners(opened)
+            tables = evaluate_aligners(opened, library=library)
     write_tables(tables, run.out)
     return tables

@@ -40,4 +40,4 @@ def train(
 
         from reelmatch.research.alignment.study import train_aligners
 
-        return train_aligners(run, resume=resume)
+        return train_aligners(run, resume=resume, library=library)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save_file
+from safetensors.numpy import save
 
 from reelmatch.aligners.neumatch.design import Design
 from reelmatch.aligners.neumatch.network import Network
@@ -19,7 +19,7 @@ FORMAT = "reelmatch-neumatch-1"
 def save_network(network: Network, path: Path, **notes: str) -> None:
     metadata = {"format": FORMAT, "design": json.dumps(dataclasses.asdict(network.design)), **notes}
     with replacing(path) as partial:
-        save_file(network.weights, partial, metadata)
+        partial.write_bytes(save(network.weights, metadata))
 
 
 def load_network(path: Path) -> tuple[Network, dict[str, str]]:

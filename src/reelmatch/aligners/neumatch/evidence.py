@@ -138,14 +138,14 @@ class LatticeOpinion:
         self._later_lines = np.cumsum(self._cover[::-1], axis=0)[::-1] - self._cover
         self._later_clips = np.cumsum(self._cover[:, ::-1], axis=1)[:, ::-1] - self._cover
         self._matched = self._cover.sum(axis=0)
-        self._owners = np.append(best_path(scores)[merged], UNMATCHED)
+        self.owners = np.append(best_path(scores)[merged], UNMATCHED)
 
     def __call__(self, states: Sequence[State]) -> Floats:
         clip, line = _tops(states)
         here, later, matched = self._cover[line, clip], self._later_lines[line, clip], self._matched[clip]
         chances = np.array([here, later, matched - here - later, 1 - matched, self._later_clips[line, clip]])
         chances = chances.clip(0, 1)
-        owner = self._owners[clip]
+        owner = self.owners[clip]
         return np.array(
             [*chances, *np.log(chances + 1e-3), owner == line, owner > line, owner == UNMATCHED]
         ).T

@@ -23,7 +23,7 @@ class Source(Settings):
 
 
 class DataSettings(Source):
-    format: Literal["plain", "stories", "lsmdc", "yms", "three-sequences", "flashbacks"] = "plain"
+    format: Literal["plain", "films", "stories", "lsmdc", "yms", "three-sequences", "flashbacks"] = "plain"
     held_out: dict[str, Source] = Field({})
     """Further test sets of the same format, by name."""
     features: Literal["siglip", "vgg16", "none"] = "siglip"

@@ -12,11 +12,13 @@ import numpy as np
 from reelmatch.aligners.baselines import drop_dtw
 from reelmatch.aligners.neumatch.matching import CLIPS, LINES, matching_of_owners
 from reelmatch.arrays import Floats
+from reelmatch.files import PathLike
+from reelmatch.library.store import Library
 from reelmatch.research.alignment import hm
 from reelmatch.research.alignment.config import AlignmentRun, DataSettings, Source
 from reelmatch.research.alignment.examples import Example, check_alike, check_names
 from reelmatch.research.alignment.features import Features
-from reelmatch.research.alignment.formats import lsmdc, plain, stories, synthetic, yms
+from reelmatch.research.alignment.formats import films, lsmdc, plain, stories, synthetic, yms
 from reelmatch.research.alignment.splits import Split, split_by_group
 
 PER_SEED = {"validation", "test", "folds", "variant", "one_to_many", "draws", "in_order"}
@@ -53,14 +55,15 @@ class Dataset:
     """The test set under "", then the held-out sets."""
 
 
-def read_corpus(run: AlignmentRun, *, keep_words: bool) -> Corpus:
+def read_corpus(run: AlignmentRun, *, keep_words: bool, library: Library | PathLike | None = None) -> Corpus:
     settings = run.dataset
-    examples = _read(run, settings)
-    held_out = {name: _read(run, source) for name, source in settings.held_out.items()}
+    examples = _read(run, settings, library)
+    held_out = {name: _read(run, source, library) for name, source in settings.held_out.items()}
     split_by_group(
         examples, 0, folds=settings.folds
     )  # A split that cannot be made is refused before encoding.
     features = settings.features if examples[0].elements[CLIPS].dtype == object else "arrays"
+    features = "siglip" if settings.format == "films" else features
     store = Features(run.cache or run.out / "features.sqlite", settings.features, settings.frames_per_second)
     examples = _encoded(examples, store, keep_words)
     held_out = {name: _encoded(each, store, keep_words) for name, each in held_out.items()}
@@ -68,12 +71,13 @@ def read_corpus(run: AlignmentRun, *, keep_words: bool) -> Corpus:
     return Corpus(examples, held_out, features)
 
 
-def _read(run: AlignmentRun, source: Source) -> list[Example]:
+def _read(run: AlignmentRun, source: Source, library: Library | PathLike | None) -> list[Example]:
     settings, root = run.dataset, run.data or Path()
     path, videos = root / source.path, settings.features != "none"
     tested = [root / other.path for other in settings.held_out.values()] if source is settings else []
     readers: dict[str, Callable[[], list[Example]]] = {
         "plain": lambda: plain.read_plain(path),
+        "films": lambda: films.read_films(path, Library.of(library)),
         "stories": lambda: stories.read_stories(path, text=source.text, crops=settings.crops, unlike=tested),
         "lsmdc": lambda: lsmdc.read_lsmdc(path, length=settings.length, videos=videos),
         "yms": lambda: yms.read_yms(path, level=settings.level, videos=videos),

@@ -4,10 +4,12 @@ import re
 from pathlib import Path
 
 from reelmatch.aligners.neumatch.actions import Inventory
+from reelmatch.files import PathLike
+from reelmatch.library.store import Library
 from reelmatch.progress import task
 from reelmatch.research.alignment.config import AlignmentRun, TableSettings
 from reelmatch.research.alignment.plots import plot_alignments
-from reelmatch.research.alignment.study import Study
+from reelmatch.research.alignment.study import Study, encoders_kind
 from reelmatch.research.alignment.trials import Outcome, run_trial
 from reelmatch.research.config import Config
 from reelmatch.research.tables import Figure, Table
@@ -20,13 +22,15 @@ Outcomes = dict[tuple[str, str], list[dict[str, Outcome]]]
 """By column and row; then for each seed, by test set."""
 
 
-def evaluate_aligners(config: Config) -> list[Table]:
+def evaluate_aligners(config: Config, *, library: Library | PathLike | None = None) -> list[Table]:
     """Train what is missing, and write plots to `out/plots`. Without tables, compare with the baselines."""
-    run, study = config.read_as(AlignmentRun), Study()
+    run, study = config.read_as(AlignmentRun), Study(library)
     plans = [(each.title, _cells(config, each)) for each in run.tables or [_usual_table(run, study)]]
     for _, cells in plans:
         for cell in cells.values():
-            Inventory.named(cell.model.actions, num_sequences=len(study.corpus(cell).examples[0].elements))
+            num_sequences = len(study.corpus(cell).examples[0].elements)
+            if cell.method == "neumatch" and not cell.checkpoint:
+                Inventory.named(cell.model.actions, num_sequences=num_sequences)
 
     done: dict[tuple[str, int], dict[str, Outcome]] = {}
     tables = []
@@ -48,7 +52,7 @@ def evaluate_aligners(config: Config) -> list[Table]:
 
 def _usual_table(run: AlignmentRun, study: Study) -> TableSettings:
     clips, lines = study.corpus(run).examples[0].elements[:2]
-    comparable = run.encoders.kind != "none" or clips.shape[1:] == lines.shape[1:] != (1,)
+    comparable = encoders_kind(run) != "none" or clips.shape[1:] == lines.shape[1:] != (1,)
     methods = {"By length": "length"} | (BASELINE_ROWS if comparable else {}) | {"NeuMATCH": "neumatch"}
     chosen = {name: method for name, method in methods.items() if run.method in ("neumatch", method)}
     return TableSettings(
