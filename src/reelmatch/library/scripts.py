@@ -1,0 +1,43 @@
+"""Which scripts go with a film. Only their paths are kept, so an edited script is always read afresh."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from reelmatch.library.store import Library
+
+SCRIPT = "script"
+
+
+@dataclass(frozen=True)
+class ScriptFile:
+    """A script, and the options of `align` that say how to read it."""
+
+    path: Path
+    column: str | None = None
+    subtitles: Path | None = None
+
+    @property
+    def id(self) -> str:
+        return hashlib.sha256(os.fsencode(self.path)).hexdigest()[:16]
+
+
+def remember_script(library: Library, film_id: str, script: ScriptFile) -> None:
+    subtitles = script.subtitles and str(script.subtitles)
+    stored = {"path": str(script.path), "column": script.column, "subtitles": subtitles}
+    library.decide(film_id, SCRIPT, {script.id: stored})
+
+
+def forget_script(library: Library, film_id: str, script_id: str) -> None:
+    """Its file and its pins stay."""
+    library.decide(film_id, SCRIPT, {script_id: None})
+
+
+def scripts_of(library: Library, film_id: str) -> dict[str, ScriptFile]:
+    """By id, in order of name."""
+    scripts = (
+        ScriptFile(Path(stored["path"]), stored["column"], stored["subtitles"] and Path(stored["subtitles"]))
+        for stored in library.decisions(film_id, SCRIPT).values()
+    )
+    return {script.id: script for script in sorted(scripts, key=lambda script: script.path.name)}
