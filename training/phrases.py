@@ -1,4 +1,7 @@
-"""Embed the phrases that tell titles from scenes and animation from live action: python -m training.phrases"""
+"""Embed the phrases that tell titles from scenes and animation from live action.
+
+python -m training.phrases
+"""
 
 import numpy as np
 

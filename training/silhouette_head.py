@@ -5,6 +5,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 TOKEN_WIDTH, WIDTH, FINE_WIDTH, NUM_PARTS = 3 * 768, 128, 16, 6
+BOLDNESS = 0.7
+"""Added to the logits: on people that it has not seen, the head draws its outlines too tight."""
 
 
 class Mixer(nn.Module):
@@ -33,6 +35,15 @@ class Attention(nn.Module):
         query, key, value = self.read(grid).reshape(-1, 196, 3, 2, 32).permute(2, 0, 3, 1, 4)
         heard = (query @ key.transpose(2, 3) / 32**0.5).softmax(-1) @ value
         return grid + self.write(heard.transpose(1, 2).reshape(-1, 14, 14, 64))
+
+
+def snapped(logits: Tensor, pictures: Tensor) -> Tensor:
+    """Blend each logit with those of nearby cells of like colour."""
+    colours = functional.avg_pool2d(pictures.permute(0, 3, 1, 2).float(), 4)
+    padded = functional.pad(torch.cat([colours, logits.clamp(-5, 5)], 1), (2, 2, 2, 2), "replicate")
+    near = torch.stack([padded[..., y : y + 56, x : x + 56] for y in range(5) for x in range(5)], 1)
+    weights = ((near[:, :, :3] - colours[:, None]).square().sum(2, keepdim=True) / -600).exp()
+    return (logits + (near[:, :, 3:] * weights).sum(1) / weights.sum(1)) / 2
 
 
 class Head(nn.Module):
@@ -80,4 +91,8 @@ class Head(nn.Module):
     def forward(self, taps: Tensor, pictures: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         standard = self.standardised(self.tokens_of(taps))
         logits, offsets = self.outline(standard, pictures)
-        return logits.sigmoid(), offsets, standard @ self.parts - self.usual_parts
+        return (
+            (snapped(logits, pictures) + BOLDNESS).sigmoid(),
+            offsets,
+            standard @ self.parts - self.usual_parts,
+        )

@@ -44,6 +44,19 @@ class Scenes:
             self._paste(scene, self._pick([self.objects, self.people]), self.rng.choice([0, 0, 1]))
         return self._graded(scene.picture), targets_of(scene)
 
+    def next_wide(self) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+        """As `next`, for what it has too little of: small people, crowds, and people behind things."""
+        source = self._pick(self.peopled if self.rng.random() < 0.6 else self.photos)
+        things = [Thing("person" if t.role == "doubt" else t.role, t.mask) for t in source.things]
+        size = np.array(source.picture.shape[1::-1])
+        scale = SIDE / size * self.rng.uniform(0.85, 1.25, 2)
+        scene = self._warped(
+            source, things, size * self.rng.uniform(0.42, 0.58, 2), scale, np.full(2, SIDE / 2)
+        )
+        self._paste(scene, self.people, self.rng.choice([0, 0, 1, 2, 4]), sizes=(-1.5, -0.1))
+        self._paste(scene, self.objects, self.rng.choice([0, 0, 1, 2]), sizes=(-1.6, -0.6))
+        return self._graded(scene.picture) if self.rng.random() < 0.5 else scene.picture, targets_of(scene)
+
     def _pick(self, choices: list):
         return choices[self.rng.integers(len(choices))]
 
@@ -74,11 +87,18 @@ class Scenes:
         moved = [Thing(thing.role, warp(thing.mask.view(np.uint8)) > 0) for thing in things]
         return Source(warp(source.picture), moved, source.drawn)
 
-    def _paste(self, scene: Source, cut_outs: list[tuple[Source, Thing]], count: int) -> None:
+    def _paste(
+        self,
+        scene: Source,
+        cut_outs: list[tuple[Source, Thing]],
+        count: int,
+        sizes: tuple[float, float] = (-1.1, 0.7),
+    ) -> None:
+        """`sizes` bounds the natural log of a cut-out's length over the picture's."""
         for _ in range(count):
             source, thing = self._pick(cut_outs)
             left, top, wide, tall = cv2.boundingRect(thing.mask.view(np.uint8))
-            scale = min(SIDE * np.exp(self.rng.uniform(-1.1, 0.7)) / max(tall, wide), 3.5)
+            scale = min(SIDE * np.exp(self.rng.uniform(*sizes)) / max(tall, wide), 3.5)
             head = [self.rng.uniform(0.15, 0.85) * SIDE, self.rng.uniform(0, max(SIDE - scale * tall, 40))]
             squash = np.array([self.rng.uniform(0.5, 1.1), 1])
             margin = np.pad(thing.mask[1:-1, 1:-1], 1)  # Or a mask at the border would be smeared outwards.

@@ -1,4 +1,4 @@
-"""Train the silhouette head that ships in the package. About 15 CPU-minutes.
+"""Train the silhouette head that ships in the package. About 20 CPU-minutes.
 
 python -m training.silhouettes ../shared/data src/reelmatch/features/weights/silhouettes.onnx
 
@@ -8,11 +8,14 @@ Raise `features.silhouettes.VERSION` afterwards, and measure with `python -m ben
 import argparse
 from pathlib import Path
 
+import cv2
 import numpy as np
 import onnx
 import scipy.linalg
 import torch
 from onnx import helper, numpy_helper
+from skimage.data import lbp_frontal_face_cascade_filename
+from skimage.feature import Cascade
 from torch import Tensor
 from torch.nn import functional
 
@@ -21,7 +24,9 @@ from training.silhouette_head import NUM_PARTS, TOKEN_WIDTH, Head
 from training.silhouette_scenes import Scenes
 from training.silhouette_sources import Source, taught_sources
 
-NUM_SCENES, EPOCHS, BATCH = 4000, 10, 16
+NUM_SCENES, NUM_WIDE_SCENES, EPOCHS, BATCH = 4000, 2400, 12, 16
+MISS_COST = torch.tensor(1.6)
+"""The head is surer of the few people that it knows than of new ones, so a miss counts for more."""
 Examples = dict[str, Tensor]
 
 
@@ -35,17 +40,20 @@ def examples_of(scenes: list[tuple[np.ndarray, dict[str, np.ndarray]]]) -> Examp
     return {"pictures": torch.from_numpy(pictures), "tokens": tokens, **targets}
 
 
-def made_up(sources: list[Source], count: int) -> Examples:
-    scenes = Scenes(sources)
-    return examples_of([scenes.next() for _ in range(count)])
+def made_up(sources: list[Source]) -> Examples:
+    scenes, wide = Scenes(sources, seed=0), Scenes(sources, seed=1)
+    made = [scenes.next() for _ in range(NUM_SCENES)] + [wide.next_wide() for _ in range(NUM_WIDE_SCENES)]
+    return examples_of(made)
 
 
 def loss_of(logits: Tensor, offsets: Tensor, batch: Examples) -> Tensor:
     masks, weights = batch["masks"], batch["weights"]
-    entropy = functional.binary_cross_entropy_with_logits(logits, masks, weights, reduction="none")
+    entropy = functional.binary_cross_entropy_with_logits(
+        logits, masks, weights, reduction="none", pos_weight=MISS_COST
+    )
     belief = logits.sigmoid() * weights
     dice = 1 - (2 * (belief * masks).sum((2, 3)) + 30) / ((belief + masks * weights).sum((2, 3)) + 30)
-    outlines = ((entropy.mean((2, 3)) + 0.5 * dice) @ torch.tensor([1.0, 0.4, 0.4])).mean()
+    outlines = ((entropy.mean((2, 3)) + 0.8 * dice) @ torch.tensor([1.0, 0.3, 0.3])).mean()
     misses = (functional.interpolate(offsets.float(), scale_factor=2.0) - batch["offsets"]).abs().sum(1)
     return outlines + 2 * (misses * batch["shares"]).sum() / batch["shares"].sum().clamp(min=1)
 
@@ -92,10 +100,43 @@ def fit_parts(head: Head, examples: Examples) -> None:
     means = torch.stack([figure.mean(0) for figure in figures])
     within = torch.cat([figure - mean for figure, mean in zip(figures, means, strict=True)]).T.cov()
     between = means.T.cov() + 5 * torch.eye(TOKEN_WIDTH)
-    last = [TOKEN_WIDTH - NUM_PARTS, TOKEN_WIDTH - 1]
+    last = [TOKEN_WIDTH - (NUM_PARTS - 1), TOKEN_WIDTH - 1]
     parts = torch.from_numpy(scipy.linalg.eigh(within, between, subset_by_index=last)[1]).flip(1)
     head.parts = parts / (torch.cat(figures) @ parts).std(0)
     head.usual_parts = (by_place + means.mean(0)) @ head.parts
+
+
+def fit_faces(head: Head, examples: Examples) -> None:
+    """Put first among the parts a measure of face, from 0 to 1: a ridge regression on a cascade's finds.
+
+    The cascade knows only frontal faces of people, but what the tokens learn from it holds for others too.
+    """
+    cascade = Cascade(lbp_frontal_face_cascade_filename())
+    tokens, targets = [], []
+    for row in range(NUM_SCENES):
+        figure = examples["masks"][row, 0]
+        # Only pictures of one large figure: in others a face that the cascade missed would count as no face.
+        centres = examples["offsets"][row] + torch.stack(
+            torch.meshgrid([torch.arange(56) / 56] * 2, indexing="xy")
+        )
+        if figure.mean() < 0.08 or centres[:, figure > 0.5].std(1).max() > 0.05:
+            continue
+        picture = cv2.resize(examples["pictures"][row].numpy(), (168, 112), interpolation=cv2.INTER_AREA)
+        face = torch.zeros(112, 168)
+        for box in cascade.detect_multi_scale(picture, 1.2, 1, (24, 24), (112, 112)):
+            face[box["r"] : box["r"] + box["height"], box["c"] : box["c"] + box["width"]] = 1
+        face, figure = (functional.adaptive_avg_pool2d(each[None], 14).flatten() for each in (face, figure))
+        if (face * figure).sum() > 0.75 * face.sum() > 0:
+            tokens.append(head.standardised(examples["tokens"][row].float())[figure > 0.3])
+            targets.append(face[figure > 0.3])
+    inputs, wanted = torch.cat(tokens), torch.cat(targets)
+    weights = torch.linalg.solve(
+        inputs.T.cov() + 2 * torch.eye(TOKEN_WIDTH), inputs.T @ (wanted - wanted.mean()) / len(wanted)
+    )
+    usual = (inputs @ weights).mean() - wanted.mean()
+    head.parts = torch.column_stack([weights, head.parts])
+    head.usual_parts = torch.column_stack([usual.expand(196), head.usual_parts])
+    print(f"{len(targets)} faces")
 
 
 def export(head: Head, path: Path) -> None:
@@ -119,9 +160,10 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder that holds people/ and storybooks/")
     parser.add_argument("output", type=Path)
     arguments = parser.parse_args()
-    examples = made_up(taught_sources(arguments.data), NUM_SCENES)
+    examples = made_up(taught_sources(arguments.data))
     head = trained(examples, EPOCHS)
     fit_parts(head, examples)
+    fit_faces(head, examples)
     export(head, arguments.output)
 
 

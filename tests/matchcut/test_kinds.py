@@ -26,7 +26,13 @@ def figures(*masks):
 def moves(*cameras, action=0):
     ones = np.ones(len(cameras))
     fields = np.zeros((len(cameras), 9, 16, 2), np.float32) + action
-    return {"camera": np.float32(cameras), "action": fields, "pace": 0.3 * ones, "steadiness": ones}
+    return {
+        "camera": np.float32(cameras),
+        "action": fields,
+        "pace": 0.3 * ones,
+        "steadiness": ones,
+        "surge": 0 * ones,
+    }
 
 
 def test_a_framing_scores_less_the_further_it_is_moved_or_scaled():

@@ -8,6 +8,8 @@ import numpy as np
 from reelmatch.arrays import Arrays, Bools, Floats, Pixels
 
 PHRASES_FILE = Path(__file__).parent / "weights" / "phrases.npz"
+TITLE_MARGIN = 0.008
+"""Or a street sign would pass for a title."""
 SHOWN_MARGIN, SHOWN_BETWEEN = 0.025, (0.05, 0.085)
 LEAST_CONTRAST, LEAST_LIGHT = 3.0, 28
 """Of a glance, out of 255."""
@@ -26,7 +28,7 @@ def nearness(embeddings: Floats, sort: str) -> Floats:
 
 def is_title(embeddings: Floats) -> Bools:
     """Titles, credits, logos, slates and test cards."""
-    return nearness(embeddings, "title") > nearness(embeddings, "scene")
+    return nearness(embeddings, "title") > nearness(embeddings, "scene") + TITLE_MARGIN
 
 
 def is_animated(embeddings: Floats) -> Bools:

@@ -11,7 +11,7 @@ from reelmatch.arrays import Arrays, Bools, Floats, Ints, Pixels
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
-VERSION = "figures1"
+VERSION = "figures2"
 SIDE = 56
 FIGURES, CREATURES, SUBJECT = range(3)
 """The three masks: people and drawn characters; those and any animal; the dominant object, alive or not."""
@@ -33,7 +33,8 @@ def read_figures(taps: Floats, pictures: Pixels) -> Arrays:
     """What is stored about each picture, in 3.9 kB. `taps` is [n, 3, 196, 768], `pictures` [n, 224, 224, 3].
 
     `masks` are the three masks as bits, and `certainty` [n, 3] the mean belief inside each. `offsets` lead
-    from each point of a figure to its centre. `parts` tell face from hair from trunk, patch by patch.
+    from each point of a figure to its centre. `parts` are, patch by patch, how much of a face it is (0 to 1)
+    and five measures that tell hair from trunk from limb.
     """
     outputs = [
         _head().run(None, {"taps": tokens[None], "pictures": picture[None]})

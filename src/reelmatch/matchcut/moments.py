@@ -91,7 +91,7 @@ def shortlist(
     most_uses: int,
     across_films: bool,
 ) -> Pairs:
-    """The best pairs, one for any two setups, and none within one."""
+    """The best pairs whose cosine is over `floor`: one for any two setups, and none within one."""
 
     def exclude(first: Ints, second: Ints) -> Bools:
         barred = outgoing.setups[first] == incoming.setups[second]
@@ -109,12 +109,15 @@ def shortlist(
     scores = np.zeros(len(best), np.float32)
     for start in range(0, min(len(best), MOST_WEIGHINGS * wanted), WEIGHED_PAIRS):
         some = slice(start, start + WEIGHED_PAIRS)
-        vectors = outgoing.vectors[first[some]], incoming.vectors[second[some]]
-        scores[some] = np.einsum("ij,ij->i", *vectors, dtype=np.float32)
+        one, other = (
+            outgoing.vectors[first[some]].astype(np.float32),
+            incoming.vectors[second[some]].astype(np.float32),
+        )
+        scores[some] = np.vecdot(one, other) * (np.vecdot(unit(one), unit(other)) > floor)
         scores[some] *= freshness_of(outgoing, incoming, first[some], second[some], within_films)
         if np.count_nonzero(scores) > wanted / 2:
             break
-    order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > floor)]
+    order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]
     setups = outgoing.setups[first[order]], incoming.setups[second[order]]
     kept = order[varied(*setups, top=top, most_uses=most_uses, fixed_first=len(outgoing) == 1)]
     return Pairs(first[kept], second[kept], scores[kept])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reelmatch.arrays import Arrays, Floats
+from reelmatch.arrays import Arrays, Floats, unit
 from reelmatch.features import motion, silhouettes, sound
 from reelmatch.jobs.cutting.gather import Wish
 from reelmatch.jobs.cutting.window import OUTLINES, Spot, Window
@@ -15,8 +15,10 @@ from reelmatch.models import ENCODER
 from reelmatch.progress import task
 from reelmatch.results.match_cuts import MatchCut, Side
 
-VERSION = "1"
+VERSION = "3"
 """Change it whenever a kind's score does."""
+SAME_PICTURE = 0.15
+"""The mean difference between two glances, as a share of their contrast."""
 LOOKS = 2
 """How many times the encoder may check a frame that tracking points to."""
 UNSEEN = 0.997
@@ -28,28 +30,29 @@ def stored_name(feature: str, spots: Sequence[Spot], wish: Wish) -> str:
     return named(feature, versions, str(wish.mix), wish.flow.name, [spot.recipe for spot in spots])
 
 
-def exact_cuts(pairs: Sequence[tuple[Spot, Spot]], wish: Wish) -> list[MatchCut]:
-    """The best cut between each pair of spots. Its score is 0 where a close look finds nothing to match."""
+def exact_cuts(pairs: Sequence[tuple[Spot, Spot]], wish: Wish, *, floor: float) -> list[MatchCut]:
+    """The best cut between each pair of spots. Where its cosine is under `floor`, it has no score or why."""
     names = [stored_name("cut", pair, wish) for pair in pairs]
     found = [
         pair[0].entry.library.load(pair[0].entry.id, name) for pair, name in zip(pairs, names, strict=True)
     ]
     if missing := [index for index, cut in enumerate(found) if cut is None]:
-        from reelmatch.models.runtime import side_by_side
+        from reelmatch.models.runtime import CPU, side_by_side
 
+        provider = CPU
         if "outline" in wish.mix.needs:
             from reelmatch.models.pictures import picture_encoder
 
-            picture_encoder()  # Once, before the threads all ask for it.
+            provider = picture_encoder().provider
         with task("Finding the cut points", len(missing)) as advance:
-            cuts = side_by_side(lambda index: _best_cut(*pairs[index], wish), missing)
+            cuts = side_by_side(lambda index: _best_cut(*pairs[index], wish), missing, provider=provider)
             for index, cut in zip(missing, cuts, strict=True):
                 entry = pairs[index][0].entry
                 entry.library.save(entry.id, names[index], cut)
                 found[index] = cut
                 advance(1)
     return [
-        MatchCut(_side(pair[0], cut, 0), _side(pair[1], cut, 1), float(cut["score"]), str(cut["why"]))
+        MatchCut(_side(pair[0], cut, 0), _side(pair[1], cut, 1), *_verdict(cut, floor))
         for pair, cut in zip(pairs, found, strict=True)
         if cut is not None
     ]
@@ -80,7 +83,14 @@ def _best_cut(outgoing: Spot, incoming: Spot, wish: Wish) -> Arrays:
                 window.look_at(row)
     rows, score = best(0)
     sides = [rows_of(window.cues, row) for window, row in zip(windows, rows, strict=True)]
+    first, second = (unit(window.vectors()[row]) for window, row in zip(windows, rows, strict=True))
+    # A false boundary inside one shot would otherwise be the perfect match.
+    same_picture = (
+        np.abs(sides[0]["glance"].astype(int) - sides[1]["glance"]).mean()
+        < SAME_PICTURE * sides[0]["glance"].std()
+    )
     cut = {
+        "cosine": np.array(0 if same_picture or score <= 0 else first @ second),
         "frames": np.array([window.frames[row] for window, row in zip(windows, rows, strict=True)]),
         "score": np.array(score),
         "why": np.array(wish.mix.explain(*sides) if score > 0 else ""),
@@ -90,6 +100,10 @@ def _best_cut(outgoing: Spot, incoming: Spot, wish: Wish) -> Arrays:
     if "motion" in wish.mix.needs:
         cut["flows"] = np.array([flow_field(side) for side in sides], np.float32)
     return cut
+
+
+def _verdict(cut: Arrays, floor: float) -> tuple[float, str]:
+    return (float(cut["score"]), str(cut["why"])) if cut["cosine"] >= floor else (0.0, "")
 
 
 def _side(spot: Spot, cut: Arrays, index: int) -> Side:

@@ -74,12 +74,12 @@ def rank_with(scorer: Scorer, search: Search, *, top: int, like: tuple[Entry, in
     frames = np.array([_best_frames(*one, *other) for one, other in zip(leave_on, enter_on, strict=True)])
     leaves = [fixed] * len(kept) if like else search.spots(films[first], frames[:, 0], leaving=True)
     enters = search.spots(films[second], frames[:, 1], leaving=False)
-    cuts = exact_cuts(list(zip(leaves, enters, strict=True)), wish)
+    cuts = exact_cuts(list(zip(leaves, enters, strict=True)), wish, floor=wish.mix.floor)
     return [
         dataclasses.replace(
             cut,
             score=float(score),
-            why=f"The scorer gives it {score:.2f}." + (f" {cut.why}" if cut.score >= wish.mix.floor else ""),
+            why=f"The scorer gives it {score:.2f}. {cut.why}".strip(),
         )
         for cut, score in zip(cuts, pairs.scores[kept], strict=True)
     ]

@@ -13,6 +13,7 @@ from reelmatch.jobs.cutting.reel import Reel
 from reelmatch.jobs.cutting.window import Spot
 from reelmatch.library.films import Entry
 from reelmatch.matchcut.moments import Moments, freshness_of, shortlist
+from reelmatch.matchcut.setups import LIKELY_SETUP, SAME_SCENE
 from reelmatch.matchcut.variety import MOST_USES, varied
 from reelmatch.progress import task
 from reelmatch.results.match_cuts import MatchCut
@@ -22,7 +23,7 @@ MOST_MOMENTS, MOST_IN_FILM = 100_000, 3_000
 """On each side. They bound memory and time; past them a shot keeps only its best moments."""
 SPARE_PAIRS = 16
 """A close look changes the order, so it is given to this many more pairs than are wanted, and half again."""
-ROUGH_FLOOR = 0.8
+ROUGH_FLOOR = 0.75
 """The share of the floor that a pair must reach before its cut points are found."""
 LIKE_FLOOR = 0.85
 """With one side fixed there is less to choose from, and the user wants to see the nearest."""
@@ -75,7 +76,7 @@ class Search:
             for number in range(self.num_films):
                 for part, leaving in zip(parts, sides, strict=True):
                     part.append(moments_of(self.reel(number), number, self.wish, leaving=leaving, most=most))
-                self._likeness[number] = self.reel(number).likeness
+                self._likeness[number] = self._nearness(self.reel(number))
                 advance(1)
         return [Moments.joined(parts.pop(0)) for _ in sides]
 
@@ -106,11 +107,11 @@ class Search:
             else self.spots(outgoing.films[first], outgoing.frames[first], leaving=True)
         )
         enters = self.spots(incoming.films[second], incoming.frames[second], leaving=False)
-        cuts = exact_cuts(list(zip(leaves, enters, strict=True)), self.wish)
+        cuts = exact_cuts(list(zip(leaves, enters, strict=True)), self.wish, floor=floor)
         scores = np.array([cut.score for cut in cuts]) * freshness_of(
             outgoing, incoming, first, second, self._likeness
         )
-        order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores >= floor)]
+        order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]
         setups = outgoing.setups[first[order]], incoming.setups[second[order]]
         kept = order[varied(*setups, top=top, fixed_first=fixed is not None)]
         if not len(kept):
@@ -118,6 +119,17 @@ class Search:
             kinds = " and ".join(kind.name for kind in self.wish.mix.weights)
             raise NoMatchError(f"No two shots {where} match well enough in {kinds}.")
         return [dataclasses.replace(cuts[index], score=float(scores[index])) for index in kept]
+
+    def _nearness(self, reel: Reel) -> Floats:
+        """The shots' likeness, raised for neighbours: those share a scene, and its sound."""
+        alike = reel.likeness
+        places = np.arange(reel.num_shots)
+        apart = np.abs(places[:, None] - places)
+        if "sound" in self.wish.mix.needs:
+            return np.maximum(
+                alike, np.select([apart == 1, apart <= 4], [1, LIKELY_SETUP - 0.01]), dtype=np.float16
+            )
+        return np.maximum(alike, (apart == 1) * (SAME_SCENE + LIKELY_SETUP) / 2, dtype=np.float16)
 
     def _sought(self) -> str:
         return " together with ".join(kind.lack for kind in self.wish.mix.weights)

@@ -57,4 +57,4 @@ def _name(colour: Floats) -> str:
     return f"dark {name}" if value < 0.35 else name
 
 
-COLOUR = Kind("colour", "colour", describe, explain, 0.6, "colour")
+COLOUR = Kind("colour", "colour", describe, explain, 0.68, "colour")

@@ -7,8 +7,11 @@ import numpy as np
 from reelmatch.arrays import Arrays, Bools, Floats, unit
 from reelmatch.matchcut.kinds.kind import Kind, flat, pooled, ramp
 
-AREA, OUTLINE, POSE = 0.25, 0.45, 0.3
-"""Shares of the score. Overlap alone would pair any two large blobs; the outline tells them apart."""
+AREA, OUTLINE, POSE, FACES = 0.15, 0.35, 0.25, 0.25
+"""Shares of the score. Overlap alone would pair any two large blobs; the outline tells them apart, and
+the eye goes to the faces."""
+FACE_ABOVE, FACELESS = 0.2, 0.03
+"""Less is noise in the face measure; and a face that weighs less than the second is as good as none."""
 SMALLEST, LARGEST = 0.012, 0.9
 """Shares of the picture."""
 LEAST_CERTAINTY = 0.8
@@ -19,11 +22,16 @@ def describe(cues: Arrays, *, of: str) -> Floats:
     cover = pooled(masks, 14, 14, 0.55)
     edges = np.hstack([flat(np.diff(cover, axis=2)), flat(np.diff(cover, axis=3))])
     blocks = [(AREA, pooled(masks, 9, 9, 0.45)), (OUTLINE, edges)]
+    fitness = _fitness(masks.mean((1, 2, 3)), cues[f"{of}_certainty"])
     if of == "figure":
-        parts = np.moveaxis(cues["parts"], -1, 1) * cover
-        blocks.append((POSE, pooled(parts, 7, 7, 0.5)))
+        parts = np.moveaxis(cues["parts"], -1, 1)
+        faces = flat(pooled((parts[:, :1] - FACE_ABOVE).clip(0) * cover, 11, 11, 0.55))
+        blocks.append((POSE, pooled(parts[:, 1:] * cover, 7, 7, 0.5)))
+        blocks.append((FACES, np.pad(faces, ((0, 0), (0, 1)), constant_values=FACELESS)))
+        # Legs, a hand or a shoulder make a silhouette, but seldom a character.
+        fitness *= 0.9 + 0.1 * ramp(faces.max(1, initial=0), 0, 2 * FACELESS)
     vectors = unit(np.hstack([np.sqrt(share) * unit(flat(block)) for share, block in blocks]))
-    return vectors * _fitness(masks.mean((1, 2, 3)), cues[f"{of}_certainty"])[:, None]
+    return vectors * fitness[:, None]
 
 
 def _fitness(area: Floats, certainty: Floats) -> Floats:
@@ -54,5 +62,5 @@ def _kind(name: str, of: str, floor: float, lack: str) -> Kind:
     return Kind(name, "outline", partial(describe, of=of), partial(explain, of=of), floor, lack)
 
 
-FRAME = _kind("frame", "figure", 0.5, "people or characters")
-SHAPE = _kind("shape", "subject", 0.55, "object that stands out")
+FRAME = _kind("frame", "figure", 0.58, "people or characters")
+SHAPE = _kind("shape", "subject", 0.62, "object that stands out")

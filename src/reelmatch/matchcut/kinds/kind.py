@@ -19,7 +19,7 @@ class Kind:
     explain: Callable[[Arrays, Arrays], str]
     """Why two moments match, from the cues of each."""
     floor: float
-    """A pair that scores less is no match."""
+    """Two vectors whose cosine is less are no match."""
     lack: str
     """What footage has none of, when no moment serves."""
 

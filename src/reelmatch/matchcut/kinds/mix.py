@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reelmatch.arrays import Arrays, Floats
+from reelmatch.arrays import Arrays, Floats, unit
 from reelmatch.errors import ReelmatchError
 from reelmatch.matchcut.heuristics import NAMES as HEURISTICS
 from reelmatch.matchcut.kinds.colour import COLOUR
@@ -78,6 +78,6 @@ class Mix:
             self.blocks({name: np.asarray(cue)[None] for name, cue in side.items()})
             for side in (outgoing, incoming)
         )
-        merits = {kind: first[kind][0] @ second[kind][0] / kind.floor for kind in self.weights}
+        merits = {kind: unit(first[kind][0]) @ unit(second[kind][0]) / kind.floor for kind in self.weights}
         least = min(MIX_ALLOWANCE, max(merits.values()))
         return " ".join(kind.explain(outgoing, incoming) for kind, merit in merits.items() if merit >= least)

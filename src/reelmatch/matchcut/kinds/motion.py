@@ -33,10 +33,11 @@ def describe(cues: Arrays) -> Floats:
     vectors = unit(np.hstack([camera * camera_speed[:, None], action * action_speed[:, None]]))
 
     speed, pace = np.hypot(camera_speed, action_speed), cues["pace"]
-    usable = (np.minimum(speed, pace) > STILL) & (speed < BLURRED)
-    # Editors cut on the height of a move, so this never quite levels off.
-    vigour = (pace / (pace + 0.03)) ** 0.5 * (0.7 + 0.3 * ramp(speed, BLURRED, BLURRED / 2))
-    return vectors * (usable * vigour * (0.6 + 0.4 * ramp(cues["steadiness"], 0.4, 0.9)))[:, None]
+    usable = (np.minimum(speed, pace) > STILL) & (speed < BLURRED) & (cues["steadiness"] > 0.5)
+    vigour = np.sqrt(pace / (pace + 0.03)) * (0.7 + 0.3 * ramp(speed, BLURRED, BLURRED / 2))
+    # Editors cut at the height of a move that holds its course: not as it starts, and not on a shake.
+    poise = (1 - 0.2 * cues["surge"]) * (0.6 + 0.4 * ramp(cues["steadiness"], 0.4, 0.9))
+    return vectors * (usable * vigour * poise)[:, None]
 
 
 def _subject_speed(action: Floats) -> Floats:
@@ -61,18 +62,13 @@ def flow_field(cues: Arrays) -> Floats:
 def explain(outgoing: Arrays, incoming: Arrays) -> str:
     sides = (outgoing, incoming)
     cameras, actions = speeds_of(*(np.stack([side[name] for side in sides]) for name in ("camera", "action")))
-    by_camera = cameras.prod() > actions.prod()
-    if by_camera:
-        move, speeds = (
-            f"The camera {_camera_words(unit(outgoing['camera']) + unit(incoming['camera']))}",
-            cameras,
-        )
+    if cameras.prod() >= actions.prod():
+        move = "camera " + _camera_words(unit(outgoing["camera"]) + unit(incoming["camera"]))
+        speeds = cameras
     else:
-        move = (
-            f"The subject {_action_words(outgoing['action'] / actions[0] + incoming['action'] / actions[1])}"
-        )
+        move = "subject " + _action_words(outgoing["action"] / actions[0] + incoming["action"] / actions[1])
         speeds = np.array([_subject_speed(side["action"]) for side in sides])
-    return f"{move} in both, at {speeds[0]:.0%} and {speeds[1]:.0%} of the picture's width a second."
+    return f"In both the {move}, at {speeds[0]:.0%} and {speeds[1]:.0%} of the picture's width a second."
 
 
 def _camera_words(camera: Floats) -> str:
@@ -95,4 +91,4 @@ def _way(right: float, down: float) -> str:
     return _WAYS[round(np.arctan2(down, right) / (np.pi / 4)) % 8]
 
 
-MOTION = Kind("motion", "motion", describe, explain, 0.45, "movement")
+MOTION = Kind("motion", "motion", describe, explain, 0.62, "movement")

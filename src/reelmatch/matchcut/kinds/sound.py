@@ -11,6 +11,7 @@ HEARD_HOPS = 12
 QUIETEST = -55.0
 RANGE = 40.0
 """Decibels below the loudest band that still count."""
+SLOPE = np.linspace(0, 18, NUM_BANDS)
 GOES_ON = 0.75
 
 
@@ -24,7 +25,7 @@ def describe(cues: Arrays) -> Floats:
     spectrum = _spectrum(sound)
     loudest = spectrum.max(1, keepdims=True)
     # Nearly all sound falls towards the treble; what is left without that slope tells sounds apart.
-    timbre = np.maximum(spectrum - loudest + np.linspace(0, 18, NUM_BANDS), -RANGE)
+    timbre = np.maximum(spectrum - loudest + SLOPE, -RANGE)
     broad = timbre @ pooling(NUM_BANDS, NUM_BANDS, 4).T
     levels = np.maximum(sound, loudest[:, None] - RANGE) @ pooling(NUM_BANDS, 4, 0.5).T
     beats = np.abs(np.fft.rfft(levels, axis=1))[:, 1:] / HEARD_HOPS
@@ -47,8 +48,8 @@ def passages(vectors: Floats) -> Ints:
 
 def explain(outgoing: Arrays, incoming: Arrays) -> str:
     first, second = _spectrum(outgoing["sound"]), _spectrum(incoming["sound"])
-    hertz = BAND_HERTZ[(first + second).argmax()]
-    return f"Both sounds are strongest near {hertz:,.0f} Hz, at {first.max():.0f} and {second.max():.0f} dB."
+    hertz = BAND_HERTZ[(first + second + 2 * SLOPE).argmax()]
+    return f"Both sounds stand out near {hertz:,.0f} Hz, at {first.max():.0f} and {second.max():.0f} dB."
 
 
-SOUND = Kind("sound", "sound", describe, explain, 0.6, "sound")
+SOUND = Kind("sound", "sound", describe, explain, 0.7, "sound")
