@@ -2,9 +2,9 @@
 
     python -m benchmarks.rough_cuts ../shared/data/films --reel runs/shuffled.mp4
 
-With `--reel` the footage is one film of every reference shot in a random order, made if it is not there (three
-minutes, once). Without, it is the films as they are. A clip is right if at least half of it, or half of the
-line's reference span, is shared with that span.
+With `--reel` the footage is one film of every reference shot in a random order, made once in three minutes.
+Without, it is the films as they are. A clip is right if at least half of it, or half of the line's
+reference span, is shared with that span.
 """
 
 import argparse

@@ -127,12 +127,12 @@ def _choose(
     """For each line, the places in its offer that play, each with its seconds."""
     numbers: dict[tuple[str, Fraction], int] = {}
     moments: dict[tuple[str, Fraction], tuple[int, Moment]] = {}
-    offers, shots, rows = [], [], []
+    offers, rows = [], []
     for each, duration in zip(offered, durations, strict=True):
         windows = [trimmed(one.shot, duration) for one in each]
-        offers.append(_offer(each, windows, duration))
         keys = [(one.entry.id, one.shot.span.start) for one in each]
-        shots.append(np.array([numbers.setdefault(key, len(numbers)) for key in keys], int))
+        shots = [numbers.setdefault(key, len(numbers)) for key in keys]
+        offers.append(_offer(each, shots, windows, duration))
         rows.append(
             [
                 moments.setdefault((one.entry.id, time), (len(moments), (one.entry, time)))[0]
@@ -147,14 +147,15 @@ def _choose(
     def between(outgoing: int, incoming: int) -> Floats:
         return smoothness.between(rows[outgoing], rows[incoming])
 
-    laid = lay_shots(offers, shots, between, join_weight=join_weight)
+    laid = lay_shots(offers, between, join_weight=join_weight)
     return [list(zip(places.tolist(), seconds.tolist(), strict=True)) for places, seconds in laid]
 
 
-def _offer(offered: list[Offered], windows: list[Hit], duration: Fraction) -> Offer:
+def _offer(offered: list[Offered], shots: list[int], windows: list[Hit], duration: Fraction) -> Offer:
     fits = np.array([one.fit for one in offered])
     return Offer(
         duration=float(duration),
+        shots=np.array(shots, int),
         seconds=np.array([float(min(one.shot.span.duration, duration)) for one in offered]),
         centres=np.array([float((each.moment or 0) - each.span.start) for each in windows]),
         worth=LEAST_WORTH + (fits - fits.min(initial=0)) / FIT_STEP,

@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 from reelmatch.errors import FilmError, ReelmatchError, needs_extra
@@ -12,6 +13,7 @@ from reelmatch.jobs.footage import Footage
 from reelmatch.library.catalogue import Listed, ready_films
 from reelmatch.library.films import Entry, add_film
 from reelmatch.library.indexing import indexing
+from reelmatch.library.leftovers import remove_scratch_files
 from reelmatch.library.plans import Plan, run_here
 from reelmatch.library.shots import detection_of
 from reelmatch.library.store import Library
@@ -45,21 +47,21 @@ def index(
         tls_cert: this client's certificate.
         tls_key: its private key, unless the certificate's file holds it.
     """
-    paths = _paths_of(footage)
+    paths = paths_of(footage)
     files = find_films(paths)
     if cluster is None:
         if tls_ca or tls_cert or tls_key:
             raise ReelmatchError("--tls-ca, --tls-cert and --tls-key go with --cluster tls://HOST:PORT.")
         return _index(Library.of(library), paths, files, _run_each_here)
     with needs_extra("cluster", "--cluster"):
-        from reelmatch.jobs.cluster import Cluster
-    with Cluster(cluster, ca=tls_ca, cert=tls_cert, key=tls_key) as workers:
-        return _index(Library.of(library), paths, files, workers.run)
+        from reelmatch.jobs.cluster import connected, run_on
+    with connected(cluster, ca=tls_ca, cert=tls_cert, key=tls_key) as client:
+        return _index(Library.of(library), paths, files, partial(run_on, client))
 
 
 def indexed_films(library: Library, footage: Footage) -> list[Listed]:
     """Each film of the footage once, indexed on the way. A bad file is an error if it was named itself."""
-    paths = _paths_of(footage)
+    paths = paths_of(footage)
     files = find_films(paths)
     ready = ready_films(library, files)
     if len(ready) < len(files):
@@ -71,7 +73,7 @@ def indexed_films(library: Library, footage: Footage) -> list[Listed]:
     return list({film.id: film for film in reversed(ready.values())}.values())[::-1]
 
 
-def _paths_of(footage: Footage) -> list[Path]:
+def paths_of(footage: Footage) -> list[Path]:
     given = [footage] if isinstance(footage, str | os.PathLike) else list(footage)
     if not given:
         raise FilmError("No footage was given; name at least one video file or folder.")
@@ -79,6 +81,7 @@ def _paths_of(footage: Footage) -> list[Path]:
 
 
 def _index(library: Library, paths: list[Path], files: list[Path], run: Runner) -> Indexed:
+    remove_scratch_files(library)
     ready = ready_films(library, files)
     claimed = {film.id: file for file, film in reversed(ready.items())}
     plans = {file: indexing(library, file, claimed) for file in files if file not in ready}

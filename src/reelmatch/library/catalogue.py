@@ -10,7 +10,7 @@ from pathlib import Path
 
 from reelmatch.errors import FilmError
 from reelmatch.library.clips import plan_clips
-from reelmatch.library.films import REPLACED, Entry, add_film, stamp_of
+from reelmatch.library.films import REPLACED, Entry, add_film, size_in, stamp_of
 from reelmatch.library.store import Library
 from reelmatch.library.views import shot_lists_in, views_name
 from reelmatch.transitions.detection import VERSION
@@ -46,8 +46,11 @@ class Listed:
     @cached_property
     def indexed(self) -> bool:
         """Whether a search needs no more decoding, whichever command did it."""
-        if self.views_file.exists():
-            return True
+        return self.views_file.exists() or self.encoded
+
+    @cached_property
+    def encoded(self) -> bool:
+        """Whether it is present, and its shots and all its pictures are stored."""
         folder = self.library.folder(self.id)
         if not self.present or not (folder / f"shots-{VERSION}.npz").exists():
             return False
@@ -125,9 +128,9 @@ def _locate(
         now = None
     if now == stamp:
         return path, State.PRESENT
-    if stamp == REPLACED:
+    if stamp.endswith(REPLACED):
         return path, State.REPLACED
-    if now and now.partition(":")[0] == stamp.partition(":")[0] and _holds(library, path, film_id):
+    if now and size_in(now) == size_in(stamp) and _holds(library, path, film_id):
         return path, State.PRESENT
     if path.parent not in folders:
         folders[path.parent] = _files_by_size_and_date(path.parent)

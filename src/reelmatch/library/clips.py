@@ -1,21 +1,24 @@
 """A film's clips: encoded once, in parts, so that work that was stopped goes on where it was."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from reelmatch.arrays import Ints, unit
+from reelmatch.arrays import Arrays, Ints, unit
 from reelmatch.features import silhouettes
 from reelmatch.features.clips import Clips
 from reelmatch.features.sampling import Sampling, sample_clips
-from reelmatch.library.films import Entry
+from reelmatch.library.films import Entry, save_decoded
+from reelmatch.library.plans import Plan, Stage, Step, run_here
 from reelmatch.library.recipes import named
 from reelmatch.library.shots import detection_of
 from reelmatch.media.film import Area
 from reelmatch.models import ENCODER
-from reelmatch.progress import task
 
 PICTURES_IN_PART = 128
+FULL_HD = 1920 * 1080 * 30
+"""Pixels a second. Past this, decoding is most of the work, and parts are smaller so as to stay short."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +35,11 @@ def plan_clips(entry: Entry) -> tuple[Sampling, list[Part]]:
     found = detection_of(entry)
     sampling = sample_clips(entry.film.clock, found.edges, found.glance_frames, found.glances)
     frames, area = np.unique(sampling.frames), Area(*found.area.tolist())
+    load = entry.film.width * entry.film.height * entry.film.rate
+    count = min(max(PICTURES_IN_PART * FULL_HD // load, 8), PICTURES_IN_PART)
     parts = []
-    for start in range(0, len(frames), PICTURES_IN_PART):
-        some = frames[start : start + PICTURES_IN_PART]
+    for start in range(0, len(frames), count):
+        some = frames[start : start + count]
         parts.append(
             Part(named("pictures", ENCODER, silhouettes.VERSION, tuple(area), some.tolist()), area, some)
         )
@@ -42,17 +47,31 @@ def plan_clips(entry: Entry) -> tuple[Sampling, list[Part]]:
 
 
 def clips_of(entry: Entry) -> Clips:
+    return run_here(encoding(entry))
+
+
+def encoding(entry: Entry) -> Plan[Clips]:
+    """`clips_of` as work that may be done elsewhere."""
     sampling, parts = plan_clips(entry)
     stored = {part.name: arrays for part in parts if (arrays := entry.library.load(entry.id, part.name))}
     if missing := [part for part in parts if part.name not in stored]:
         from reelmatch.features.encode import encode_frames
         from reelmatch.models.pictures import picture_encoder
 
-        picture_encoder()  # A first download is not part of the time left.
-        with task(f"Watching {entry.film.path.name}", sum(len(part.frames) for part in missing)) as advance:
-            for part in missing:
-                stored[part.name] = encode_frames(entry.film, part.area, part.frames, advance)
-                entry.library.save(entry.id, part.name, stored[part.name])
+        def keep(name: str, arrays: Arrays) -> None:
+            save_decoded(entry, name, arrays)
+            stored[name] = arrays
+
+        steps = [
+            Step(
+                encode_frames,
+                (entry.film, each.area, each.frames),
+                partial(keep, each.name),
+                len(each.frames),
+            )
+            for each in missing
+        ]
+        yield Stage(f"Watching {entry.film.path.name}", steps, warm_up=picture_encoder)
         entry.library.discard(entry.id, "pictures-", but=stored)
 
     rows = np.unique(sampling.frames, return_inverse=True)[1]

@@ -6,6 +6,7 @@ import json
 import os
 import shutil
 import stat
+from collections.abc import Container
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -23,8 +24,8 @@ from reelmatch.time import Clock
 
 PROBE = "film-1"
 PIECE_BYTES = 1 << 30
-REPLACED = ""
-"""The stamp of a film whose path now holds another."""
+REPLACED = ":replaced"
+"""Follows the size, in the stamp of a film whose path now holds another."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,8 @@ def add_film(library: Library, path: PathLike) -> Entry:
     return run_here(adding(library, file))
 
 
-def adding(library: Library, file: Path) -> Plan[Entry]:
-    """`add_film` as work that may be done elsewhere. Hashing a large file resumes."""
+def adding(library: Library, file: Path, *, among: Container[str] | None = None) -> Plan[Entry]:
+    """`add_film` as work that may be done elsewhere. Given `among`, a film with any other id is refused."""
     stamp = stamp_of(file)
     known = library.query("SELECT film FROM files WHERE path = ? AND stamp = ?", os.fsencode(file), stamp)
     if known and (stored := library.load(known[0][0], PROBE)):
@@ -51,24 +52,29 @@ def adding(library: Library, file: Path) -> Plan[Entry]:
 
     found: Arrays = {}
     yield Stage(f"Opening {file.name}", [Step(_probe, (file,), found.update)])
-    film_id = yield from _hashing(library, file, stamp)
+    film_id = yield from hashing(library, file, stamp)
     if stamp_of(file) != stamp:
         raise FilmError(f"{file} changed while it was read; is it still being written?")
+    if among is not None and film_id not in among:
+        raise FilmError(f"{file} is not the film that was looked for.")
     library.save(film_id, PROBE, found)
     with library.transaction() as db:
-        db.execute("UPDATE files SET stamp = ? WHERE path = ?", (REPLACED, os.fsencode(file)))
-        db.execute("DELETE FROM files WHERE film = ? AND stamp = ?", (film_id, REPLACED))
+        db.execute(
+            "UPDATE files SET stamp = CAST(stamp AS INTEGER) || ? WHERE path = ?",
+            (REPLACED, os.fsencode(file)),
+        )
+        db.execute("DELETE FROM files WHERE film = ? AND stamp LIKE ?", (film_id, f"%{REPLACED}"))
         db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", (os.fsencode(file), film_id, stamp))
     return Entry(library, film_id, _unpacked(found, file))
 
 
-def check_unchanged(entry: Entry) -> None:
-    """Call before storing what was decoded, or another film's pictures may be kept under this id."""
+def save_decoded(entry: Entry, name: str, arrays: Arrays) -> None:
+    """Store what was read from the film's file, unless that may have held other pictures by then."""
     file = entry.film.path
     where = (os.fsencode(file), entry.id, stamp_of(file))
-    known = entry.library.query("SELECT 1 FROM files WHERE path = ? AND film = ? AND stamp = ?", *where)
-    if not known:
+    if not entry.library.query("SELECT 1 FROM files WHERE path = ? AND film = ? AND stamp = ?", *where):
         raise FilmError(f"{file} was changed or forgotten while it was read. Run the command again.")
+    entry.library.save(entry.id, name, arrays)
 
 
 def stamp_of(file: Path) -> str:
@@ -82,9 +88,13 @@ def stamp_of(file: Path) -> str:
     return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
-def _hashing(library: Library, file: Path, stamp: str) -> Plan[str]:
+def size_in(stamp: str) -> int:
+    return int(stamp.partition(":")[0])
+
+
+def hashing(library: Library, file: Path, stamp: str) -> Plan[str]:
     """The SHA-256 of the file, or for a file of several pieces the SHA-256 of theirs."""
-    size = int(stamp.partition(":")[0])
+    size = size_in(stamp)
     if size <= PIECE_BYTES:
         found: Arrays = {}
         yield Stage(f"Reading {file.name}", [Step(_hash_piece, (file, 0, PIECE_BYTES), found.update)])

@@ -22,10 +22,8 @@ class Step:
     """A module's own function, so that a worker finds it by name. It needs the film, and no library."""
     arguments: tuple[Any, ...]
     keep: Callable[[Arrays], None]
-    size: int = 1
-    """Its share of the stage's progress."""
-    reports: bool = False
-    """Whether `compute` takes an `advance`, and calls it with `size` in all."""
+    size: int | None = None
+    """If given, `compute` takes an `advance`, and calls it with this much in all."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +32,8 @@ class Stage:
 
     label: str
     steps: list[Step]
+    warm_up: Callable[[], object] = lambda: None
+    """Loads what the steps need, so that a first download is not counted in the time left."""
 
 
 Plan = Generator[Stage, None, Outcome]
@@ -47,10 +47,11 @@ def run_here(plan: Plan[Outcome]) -> Outcome:
             return end.value
         if not stage.steps:
             continue
-        with task(stage.label, sum(step.size for step in stage.steps)) as advance:
+        stage.warm_up()
+        with task(stage.label, sum(step.size or 1 for step in stage.steps)) as advance:
             for step in stage.steps:
-                if step.reports:
+                if step.size:
                     step.keep(step.compute(*step.arguments, advance=advance))
                 else:
                     step.keep(step.compute(*step.arguments))
-                    advance(step.size)
+                    advance(1)

@@ -20,8 +20,7 @@ BUSY_SECONDS = 60
 DATABASE = "library.sqlite"
 
 SCHEMA = (
-    # Where a film was seen. `film` is a hash of its content. `stamp` changes with the file, and is empty
-    # once another film has taken the path.
+    # Where a film was seen. `film` is a hash of its content. `stamp` changes with the file.
     "CREATE TABLE files (path BLOB NOT NULL, film TEXT NOT NULL, stamp TEXT NOT NULL,"
     " PRIMARY KEY (path, film))",
     # What the user decided, as JSON, against film time. `kind` is "pin", "label", "shot list" and so on.
@@ -97,6 +96,10 @@ class Library:
     def decisions(self, film_id: str, kind: str) -> dict[str, Any]:
         rows = self.query("SELECT key, value FROM decisions WHERE film = ? AND kind = ?", film_id, kind)
         return {key: json.loads(value) for key, value in rows}
+
+    def decision_counts(self) -> dict[str, int]:
+        """By film id, forgotten films' too."""
+        return dict(self.query("SELECT film, COUNT(*) FROM decisions GROUP BY film"))
 
     def decide(self, film_id: str, kind: str, changes: dict[str, Any]) -> None:
         """Store JSON values by key, all or none. A value of None takes that decision back."""

@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reelmatch.arrays import Floats, unit
+from reelmatch.features import silhouettes
 from reelmatch.features.clips import Clips
-from reelmatch.features.sampling import CLIP_SECONDS
+from reelmatch.features.sampling import CLIP_SECONDS, LOOK_ALIKE
 from reelmatch.files import replacing
 from reelmatch.library.clips import clips_of
 from reelmatch.library.films import Entry
@@ -31,13 +32,13 @@ LONG_TAKE_SECONDS = 60
 """In a longer shot a hit is the view alone: the whole take would not say where to look."""
 
 VIEW = np.dtype([("code", "i1", 768), ("scale", "<f4"), ("start", "<i4"), ("end", "<i4"), ("frame", "<i4")])
-"""`code * scale` is the `turned` embedding. The rest are frames: a hit's first and end, and one of the view."""
+"""`code * scale` is the `turned` embedding. The rest are frames: a hit's first and end, and its best."""
 
 Views = NDArray[np.void]
 
 
 def turned(embeddings: Floats) -> Floats:
-    """The Hartley transform: a rotation, so cosines stay as they are.
+    """The Hartley transform: its own inverse, and it leaves cosines as they are.
 
     It spreads the encoder's few large coordinates over all, which makes 8 bits four times as exact.
     """
@@ -77,8 +78,12 @@ def views_from(clips: Clips, clock: Clock) -> Views:
 
 
 def views_name(shot_list: Any) -> str:
-    """The file's name, given the film's shot list as it is stored, or None."""
-    return named("views", ENCODER, VERSION, CLIP_SECONDS, SAME_VIEW, LONG_TAKE_SECONDS, shot_list) + ".npy"
+    """The file's name, given the film's shot list as it is stored, or None.
+
+    The file is written last, and its name covers all that indexing rests on: it marks the film as indexed.
+    """
+    clips = (ENCODER, VERSION, silhouettes.VERSION, CLIP_SECONDS, LOOK_ALIKE, shot_list)
+    return named("views", *clips, SAME_VIEW, LONG_TAKE_SECONDS) + ".npy"
 
 
 def shot_lists_in(library: Library) -> dict[str, Any]:

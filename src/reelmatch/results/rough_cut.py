@@ -41,7 +41,7 @@ class RoughCut:
         old = self.lines[line]
         if not (0 <= clip < max(len(old.clips), 1) and 0 <= runner_up < len(old.runners_up)):
             raise ReelmatchError(
-                f"Line {line} has {len(old.clips)} clips and {len(old.runners_up)} runners-up, counted from 0."
+                f"Line {line} has {len(old.clips)} clips and {len(old.runners_up)} runners-up; count from 0."
             )
         clips = [*old.clips[:clip], old.runners_up[runner_up], *old.clips[clip + 1 :]]
         shots = [next((shot for shot in old.choices if _overlap(shot, each)), each) for each in clips]

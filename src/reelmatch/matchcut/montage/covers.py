@@ -22,6 +22,8 @@ class Offer:
     """The shots that suit a line, best first, in parallel arrays. None lasts longer than the line."""
 
     duration: float
+    shots: Ints
+    """Numbered across all lines. A shot may be offered more than once, with different centres."""
     seconds: Floats
     centres: Floats
     """Seconds into each shot. A shot that plays in part plays around its centre."""
@@ -93,7 +95,7 @@ def _one_more(offer: Offer, members: Ints) -> Ints:
     count = len(offer.seconds)
     added = np.tile(np.arange(count), len(members))[:, None]
     before = np.repeat(members, count, axis=0)
-    longer = np.hstack([before, added])[(before != added).all(axis=1)]
+    longer = np.hstack([before, added])[(offer.shots[before] != offer.shots[added]).all(axis=1)]
     seconds = offer.seconds[longer]
     needed = seconds.sum(axis=1) - seconds.max(axis=1) < offer.duration - 1e-6
     return longer[needed & (np.minimum(seconds, SHORTEST_CLIP).sum(axis=1) <= offer.duration + 1e-6)]

@@ -1,8 +1,8 @@
 """The best path through every line's covers that plays no shot twice.
 
-Without that rule this is Viterbi's recurrence; with it the problem is NP-hard. So each shot gets a price, which
-rises while the unruled best path plays it twice (Lagrangian relaxation). The priced recurrence bounds every
-path from above, and guides a beam search that keeps the rule.
+Without that rule this is Viterbi's recurrence; with it the problem is NP-hard. So each shot gets a price,
+which rises while the unruled best path plays it twice (Lagrangian relaxation). The priced recurrence bounds
+every path from above, and guides a beam search that keeps the rule.
 """
 
 from collections.abc import Sequence

@@ -8,33 +8,33 @@ from reelmatch.arrays import Floats, Ints
 from reelmatch.matchcut.montage.covers import NO_SHOT, Offer, covers_of, shares_of
 from reelmatch.matchcut.montage.path import Choices, best_path
 
+JUMP = 1
 GOOD_JOIN = 0.7
 """A cut that is less smooth than this costs something, so that no shot is added for its joins alone."""
 
 
 def lay_shots(
     offers: Sequence[Offer],
-    shots: Sequence[Ints],
     smoothness: Callable[[int, int], Floats],
     *,
     join_weight: float,
 ) -> list[tuple[Ints, Floats]]:
     """For each line, the places in its offer that play, in order, and their seconds.
 
-    `shots` numbers each offer's shots across all lines. `smoothness(a, b)` scores the cuts from each of line
+    `smoothness(a, b)` scores the cuts from each of line
     a's `MOMENTS` to each of line b's: 1 for a match cut, 0 for a plain one, -1 for a jump cut.
     """
 
     def joins(outgoing: int, incoming: int) -> Floats:
         with_black = np.pad(smoothness(outgoing, incoming), (0, 1))
-        return join_weight * (np.minimum(with_black, GOOD_JOIN) - GOOD_JOIN)
+        return join_weight * (np.clip(with_black, -JUMP, GOOD_JOIN) - GOOD_JOIN)
 
     every, lines = [], []
     for line, offer in enumerate(offers):
         inner = joins(line, line)
         covers = covers_of(offer, inner)
         into = joins(line - 1, line) if line else np.zeros((1, len(inner)))
-        played = np.append(shots[line], NO_SHOT)[covers.members]
+        played = np.append(offer.shots, NO_SHOT)[covers.members]
         lines.append(Choices(played, covers.value, covers.enters, covers.leaves, into))
         every.append(covers.members)
     laid = []

@@ -1,0 +1,105 @@
+"""Kill a process at random moments while it indexes, forgets, pins and labels, and check the library each time.
+
+    python -m benchmarks.kills --kills 50
+
+Every pin and label that the process had reported as stored must be there afterwards.
+"""
+
+import argparse
+import itertools
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from fractions import Fraction
+from pathlib import Path
+
+import reelmatch
+from benchmarks.process import print_table
+from reelmatch.library import clips
+from reelmatch.library.films import Entry, add_film
+from reelmatch.library.labels import Candidate, FilmSpan, labels_in, set_label
+from reelmatch.library.pins import ScriptPins
+from reelmatch.library.store import Library
+from reelmatch.models.pictures import picture_encoder
+from reelmatch.time import Span
+from tests.footage import write_shots
+
+SPAN = Span(Fraction(0), Fraction(1))
+
+
+def line_of(name: str) -> str:
+    return f"This is the line with the name {name}."
+
+
+def decide(entry: Entry, name: str) -> None:
+    ScriptPins(entry, [line_of(name)]).change({0: (SPAN,)})
+    shot = FilmSpan(entry.id, SPAN)
+    set_label(entry.library, Candidate("frame", shot, shot), annotator=name, match=True)
+
+
+def lost(entry: Entry, names: list[str]) -> list[str]:
+    pins = ScriptPins(entry, list(map(line_of, names))).read()
+    labels = {name for votes in labels_in(entry.library).values() for name in votes}
+    return [name for line, name in enumerate(names) if pins.get(line) != (SPAN,) or name not in labels]
+
+
+def work_until_killed(library: Library, film: Path, turn: str) -> None:
+    clips.PICTURES_IN_PART = 1  # So that as much of the time as can be goes to writing.
+    entry = add_film(library, film)
+    picture_encoder()
+
+    def keep_deciding() -> None:
+        for count in itertools.count():
+            decide(entry, f"{turn}n{count}")
+            print(f"{turn}n{count}", flush=True)
+            time.sleep(0.005)
+
+    threading.excepthook = lambda fault: os._exit(1)
+    threading.Thread(target=keep_deciding, daemon=True).start()
+    while True:
+        reelmatch.index(film, library=library)
+        reelmatch.forget(film, library=library)
+
+
+def survive(folder: Path, kills: int, *, seed: int = 0) -> dict[str, int]:
+    film, rng = write_shots(folder / "film.mp4"), random.Random(seed)
+    names: list[str] = []
+    counts = {"kills": kills, "in a transaction": 0, "damaged files": 0, "lost": 0}
+    for turn in range(kills):
+        command = [sys.executable, "-m", "benchmarks.kills", "--victim", folder, str(turn)]
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, text=True, cwd=Path(__file__).parents[1]
+        ) as victim:
+            said = victim.stdout.readline()
+            time.sleep(rng.uniform(0, 1))
+            if victim.poll() is not None:
+                raise RuntimeError("The process ended before it was killed.")
+            victim.kill()
+            names += (said + victim.stdout.read()).split("\n")[:-1]
+        counts["in a transaction"] += (folder / "library" / "library.sqlite-journal").exists()
+        library = Library.existing(folder / "library")
+        counts["damaged files"] += sum(finding.damage for finding in reelmatch.verify(library=library))
+        counts["lost"] += len(lost(add_film(library, film), names))
+    counts["shots found afterwards"] = len(reelmatch.search("shapes", film, fold=False, library=library).hits)
+    return counts | {"pins and labels stored": 2 * len(names)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=50)
+    parser.add_argument("--victim", nargs=2, help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if options.victim:
+        folder = Path(options.victim[0])
+        work_until_killed(Library(folder / "library"), folder / "film.mp4", options.victim[1])
+    with tempfile.TemporaryDirectory() as scratch:
+        counts = survive(Path(scratch), options.kills)
+    print_table(list(counts), [list(counts.values())])
+
+
+if __name__ == "__main__":
+    main()
