@@ -11,9 +11,8 @@ import numpy as np
 from benchmarks.process import print_table, run
 from benchmarks.synthetic import sequences
 from reelmatch.aligners.belonging import belonging
-from reelmatch.aligners.clues import gather_clues
 from reelmatch.aligners.fixed import Fixed
-from reelmatch.aligners.focus import focused
+from reelmatch.aligners.focus import focused_clues
 from reelmatch.aligners.order import film_order
 from reelmatch.aligners.placer import Placer
 
@@ -23,7 +22,7 @@ SIZES = ((1_500, 2_000), (15_000, 20_000))
 def measure(num_lines: int, num_clips: int) -> list[str]:
     made, truth = sequences(num_lines, num_clips)
     started = time.perf_counter()
-    clues = focused(gather_clues(made))
+    clues = focused_clues(made)
     order = film_order(clues)
     belonging(clues, order)
     placer = Placer(clues, order=order)

@@ -85,7 +85,7 @@ def example(film_name: str, clues: Clues, truth: np.ndarray, weight: float) -> E
     runs = np.abs(truth[..., None] - edges).argmin(axis=-1)
     num_clips = len(clues.clips)
     longest = min(longest_run(clues.pace), num_clips)
-    width = min(3 * longest if clues.pace.share == 1 else 10 * longest, num_clips)
+    width = min(3 * longest, num_clips)
     firsts = np.clip(np.maximum.accumulate(runs.sum(axis=1) // 2) - width // 2, 0, num_clips - width)
     shape = len(truth), longest, width
     on_runs = dict(run_terms(Band(clues.clips, firsts, longest, width), clues.lines, clues.pace))
@@ -156,9 +156,10 @@ def variants(text: Text, rng: np.random.Generator) -> Iterator[tuple[Reading, np
         for share in (0.7, 0.4):
             kept = np.sort(rng.permutation(lines)[: round(share * len(lines))])
             yield regrouped(text.reading, text.truth, kept[:, None])
+    if len(lines) >= 25:
+        for part in np.array_split(lines, 3):
+            yield regrouped(text.reading, text.truth, part[:, None])
     if len(lines) >= 40:
-        first = rng.integers(len(lines) * 3 // 4)
-        yield regrouped(text.reading, text.truth, lines[first : first + len(lines) // 4, None])
         yield regrouped(
             text.reading, text.truth, np.split(lines, lines[1:][rng.random(len(lines) - 1) < 0.6])
         )

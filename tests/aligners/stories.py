@@ -9,8 +9,13 @@ from reelmatch.arrays import unit
 SHOT_SECONDS = 3.0
 
 
-def story(num_lines, *, seed=0, likeness=0.2, film_seed=None):
-    """Shots of two clips, of which every fourth is undescribed. Returns the clues and the true spans."""
+def story(num_lines, **options):
+    sequences, truth = sequences_of(num_lines, **options)
+    return gather_clues(sequences), truth
+
+
+def sequences_of(num_lines, *, seed=0, likeness=0.2, film_seed=None):
+    """Shots of two clips, of which every fourth is undescribed. Also gives the lines' true spans."""
     rng = np.random.default_rng(seed)
     common = unit(np.ones(768))
     shots = np.arange(num_lines) * 4 // 3
@@ -27,4 +32,4 @@ def story(num_lines, *, seed=0, likeness=0.2, film_seed=None):
         np.full(len(clips), SHOT_SECONDS / 2),
         np.arange(len(clips)) % 2 == 0,
     )
-    return gather_clues(sequences), np.stack([shots, shots + 1], axis=1) * SHOT_SECONDS
+    return sequences, np.stack([shots, shots + 1], axis=1) * SHOT_SECONDS

@@ -11,13 +11,13 @@ from reelmatch.aligners.band import Band
 from reelmatch.aligners.belonging import belonging
 from reelmatch.aligners.clues import gather_clues
 from reelmatch.aligners.fixed import Fixed, in_order, without
-from reelmatch.aligners.focus import focused
+from reelmatch.aligners.focus import focused_clues
 from reelmatch.aligners.order import film_order
 from reelmatch.aligners.placer import Placer
 from reelmatch.aligners.rough import DISTANCE, LEAST_SIMILARITY, LEFT_OUT, rough_path
 from reelmatch.aligners.sequences import Sequences
 from reelmatch.arrays import unit
-from tests.aligners.stories import story
+from tests.aligners.stories import sequences_of, story
 
 
 def share_right(spans, truth):
@@ -43,20 +43,18 @@ def test_a_band_gives_what_the_full_lattice_gives(monkeypatch):
 
 
 def test_a_script_of_one_scene_is_not_stretched_over_the_film():
-    clues, truth = story(400, likeness=0.15)
-    assert focused(clues).pace.share == 1
-    scene = focused(
-        replace(clues, lines=clues.lines[200:230], pace=replace(clues.pace, seconds=53, clips=35))
-    )
-    assert scene.pace.share < 0.15
+    whole, truth = sequences_of(400, likeness=0.15)
+    assert len(focused_clues(whole).clips) == len(whole.clips)
+    scene = focused_clues(replace(whole, lines=whole.lines[200:230], line_lengths=whole.line_lengths[:30]))
+    assert len(scene.clips) < len(whole.clips) / 8
     assert share_right(Placer(scene).place().spans, truth[200:230]) > 0.9
 
 
 def test_a_short_recap_of_a_long_film_is_placed_on_merged_clips():
-    clues, _ = story(400)
-    recap = focused(replace(clues, lines=clues.lines[20::40]))
+    whole, _ = sequences_of(400)
+    recap = focused_clues(replace(whole, lines=whole.lines[20::40], line_lengths=whole.line_lengths[:10]))
     assert len(recap.clips) == 200
-    assert (recap.clips.starts[0], recap.clips.ends[-1]) == (0, clues.clips.ends[-1])
+    assert (recap.clips.starts[0], recap.clips.ends[-1]) == (0, whole.clip_seconds.sum())
     np.testing.assert_array_equal(recap.clips.starts[1:], recap.clips.ends[:-1])
     assert recap.clips.cut.all()
 

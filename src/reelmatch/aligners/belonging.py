@@ -20,8 +20,8 @@ def belonging(clues: Clues, order: Ints) -> float:
     asked of that. A short script has little order to go by, and rests on how well its lines match at all.
     """
     similarity = Rough(clues.lines[order], clues.clips, most_cells=100_000).similarity
-    shuffled = shuffled_scores(similarity, NUM_SHUFFLES, share=clues.pace.share)
-    ordered = rough_path(similarity, share=clues.pace.share)[1]
+    shuffled = shuffled_scores(similarity, NUM_SHUFFLES)
+    ordered = rough_path(similarity)[1]
     orderliness = (ordered - np.mean(shuffled)) / max(float(np.std(shuffled)), 0.5)
     asked = min(np.sqrt(len(similarity) - 1) / 2, 4) - BENEFIT_OF_DOUBT
 

@@ -81,8 +81,6 @@ class Pace:
     clips: float
     wordiness: float
     """The log of the mean line's length against a usual one."""
-    share: float
-    """How much of the film the script tells."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,10 +122,10 @@ def gather_clues(
     return Clues(lines, clips, pace_of(clips, num_lines, wordiness))
 
 
-def pace_of(clips: ClipClues, num_lines: int, wordiness: float, share: float = 1.0) -> Pace:
+def pace_of(clips: ClipClues, num_lines: int, wordiness: float) -> Pace:
     seconds = float(((clips.ends - clips.starts) * (1 - 0.8 * clips.credits)).sum())
-    each = share / num_lines
-    return Pace(each * seconds, each * max(float(clips.cut.sum()), 1), each * len(clips), wordiness, share)
+    each = 1 / num_lines
+    return Pace(each * seconds, each * max(float(clips.cut.sum()), 1), each * len(clips), wordiness)
 
 
 def _clip_clues(sequences: Sequences, credits: Floats) -> ClipClues:

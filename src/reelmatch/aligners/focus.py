@@ -4,44 +4,66 @@ from dataclasses import replace
 
 import numpy as np
 
-from reelmatch.aligners.clues import ClipClues, Clues, pace_of
+from reelmatch.aligners.clues import Clauses, ClipClues, Clues, gather_clues, pace_of
 from reelmatch.aligners.rough import LEFT_OUT, Rough, rough_path, shuffled_scores
+from reelmatch.aligners.sequences import Sequences
 from reelmatch.arrays import Floats
 
 MOST_CLIPS_A_LINE = 16
 """Past this, clips are merged: a recap of a feature is placed by scenes, not by seconds."""
 FEWEST_MERGED = 200
 
-WHOLE_SLOPE = 0.82
-"""The share of a film that the rough path of a whole script crosses: titles and credits are left over."""
-PART_SLOPE = 0.55
+PART_SHARE = 0.55
+"""The rough path of a whole script crosses about 0.8 of its film: titles and credits are left over."""
 LEAST_GAIN = 3.0
 """Over shuffled lines, before the rough path is believed that the script tells only a part."""
 
 
-def focused(clues: Clues) -> Clues:
-    share, clips = story_share(clues), clues.clips
-    most = max(round(MOST_CLIPS_A_LINE * len(clues.lines) / share), FEWEST_MERGED)
-    if len(clips) > most:
-        clips = _merged(clips, most)
-    return Clues(clues.lines, clips, pace_of(clips, len(clues.lines), clues.pace.wordiness, share))
+def focused_clues(
+    sequences: Sequences, clauses: Clauses | None = None, credits: Floats | None = None, *, crop: bool = True
+) -> Clues:
+    """Like `gather_clues`, but with `crop` one scene's script gets only that part of the film."""
+    clues = gather_clues(sequences, clauses, credits)
+    if crop and (part := part_told(clues)):
+        within = replace(
+            sequences,
+            clips=sequences.clips[part],
+            clip_seconds=sequences.clip_seconds[part],
+            starts_shot=sequences.starts_shot[part],
+        )
+        times = clues.clips[part]
+        clues = gather_clues(within, clauses, None if credits is None else credits[part])
+        clues = replace(clues, clips=replace(clues.clips, starts=times.starts, ends=times.ends))
+    most = max(MOST_CLIPS_A_LINE * len(clues.lines), FEWEST_MERGED)
+    if len(clues.clips) <= most:
+        return clues
+    clips = _merged(clues.clips, most)
+    return Clues(clues.lines, clips, pace_of(clips, len(clues.lines), clues.pace.wordiness))
 
 
-def story_share(clues: Clues) -> float:
-    """1, unless the lines clearly fit a part of the film: one scene's script must not be stretched over all."""
+def part_told(clues: Clues) -> slice | None:
+    """The clips that the script tells, with a margin, where those are clearly only a part of the film."""
     similarity = Rough(clues.lines, clues.clips, most_cells=300_000).similarity
-    num_lines, num_clips = similarity.shape
+    num_rows, num_columns = similarity.shape
     trials = []
-    for share in 0.5 ** np.arange(max(np.log2(num_clips / num_lines) + 0.5, 1)):
+    for share in 0.5 ** np.arange(max(np.log2(num_columns / num_rows) + 0.5, 1)):
         picks, score = rough_path(similarity, share=share)
         trials.append((score - np.mean(shuffled_scores(similarity, 4, share=share)), picks))
     gain, picks = max(trials, key=lambda trial: trial[0])
     placed = np.flatnonzero(picks != LEFT_OUT)
     if gain < LEAST_GAIN or len(placed) < 4:
-        return 1.0
+        return None
+
+    # A line of median slope through the picks, which a few strays do not move.
     a, b = (placed[side] for side in np.triu_indices(len(placed), 1))
-    slope = float(np.median((picks[b] - picks[a]) / (b - a))) * num_lines / num_clips
-    return slope / WHOLE_SLOPE if slope < PART_SLOPE else 1.0
+    slope = np.median((picks[b] - picks[a]) / (b - a))
+    if slope * num_rows >= PART_SHARE * num_columns:
+        return None
+    early, late = np.percentile(picks[placed] - slope * placed, [25, 75])
+    margin = slope * (0.5 + num_rows / 40) + 1
+    first, end = np.array([early - margin, late + slope * num_rows + margin]) * len(clues.clips) / num_columns
+    cuts = np.append(np.flatnonzero(clues.clips.cut), len(clues.clips))
+    return slice(cuts[cuts <= first].max(initial=0), cuts[cuts >= end].min(initial=cuts[-1]))
 
 
 def _merged(clips: ClipClues, count: int) -> ClipClues:

@@ -64,7 +64,6 @@ def _band(clues: Clues, limits: Ints, longest: int) -> tuple[Ints, int]:
     firsts = limits[:, 0].copy()
     for first, end in np.unique(limits[limits[:, 1] - limits[:, 0] > width], axis=0):
         between = (limits == (first, end)).all(axis=1)
-        share = min(clues.pace.clips * between.sum() / (end - first), 1)
-        centres = Rough(clues.lines[between], clues.clips[first:end]).centres(share)
+        centres = Rough(clues.lines[between], clues.clips[first:end]).centres()
         firsts[between] = first + np.clip(centres - width // 2, 0, end - first - width)
     return np.maximum.accumulate(np.minimum(firsts, len(clues.clips) - width)), width

@@ -28,16 +28,14 @@ class Placer:
         anchors: dict[int, Fixed] | None = None,
         weights: Weights | None = None,
     ) -> None:
-        order = np.arange(len(clues.lines)) if order is None else order
+        self.order = order = np.arange(len(clues.lines)) if order is None else order
         self._ranks = np.argsort(order)
         self._anchors = self._ranked(anchors or {})
         self._weights = weights
         self._clues = replace(clues, lines=clues.lines[order])
         free = without(clues.clips, _spans(self._anchors))
         if self._anchors and len(free) and (num_free := len(order) - len(self._anchors)):
-            self._clues = replace(
-                self._clues, pace=pace_of(free, num_free, clues.pace.wordiness, clues.pace.share)
-            )
+            self._clues = replace(self._clues, pace=pace_of(free, num_free, clues.pace.wordiness))
         self._last: tuple[dict[int, Fixed], Placements] | None = None
 
     def place(self, pins: dict[int, Fixed] | None = None) -> Placements:
@@ -51,7 +49,7 @@ class Placer:
         """What the lattice thinks of another method's spans ([num_lines, 2]). Fixed lines keep their own."""
         fixed = self._anchors | self._ranked(pins or {})
         room = room_for(len(self._ranks), fixed)
-        return self._solve(fixed, room, 0, len(self._ranks), spans[np.argsort(self._ranks)])[self._ranks]
+        return self._solve(fixed, room, 0, len(self._ranks), spans[self.order])[self._ranks]
 
     def _ranked(self, fixed: dict[int, Fixed]) -> dict[int, Fixed]:
         return {int(self._ranks[line]): place for line, place in fixed.items()}

@@ -27,16 +27,16 @@ class Rough:
     def _pooled(self, vectors: Floats) -> Floats:
         return np.add.reduceat(vectors, np.arange(0, len(vectors), self._pool))
 
-    def clips(self, *, jump: float = np.inf, share: float = 1.0) -> Ints:
+    def clips(self, *, jump: float = np.inf) -> Ints:
         """[num_lines]: each line's clip, or `LEFT_OUT`. For `jump` the path may go on from anywhere."""
-        picks = rough_path(self.similarity, jump=jump, share=share)[0]
+        picks = rough_path(self.similarity, jump=jump)[0]
         lines = np.arange(self._num_lines)
         clips = np.minimum(picks[lines // self._pool] * self._pool + lines % self._pool, self._num_clips - 1)
         return np.where(picks[lines // self._pool] == LEFT_OUT, LEFT_OUT, clips)
 
-    def centres(self, share: float) -> Floats:
+    def centres(self) -> Floats:
         """[num_lines], never falling: about where each line is, in clips."""
-        clips = self.clips(share=share)
+        clips = self.clips()
         placed = np.flatnonzero(clips != LEFT_OUT)
         if not len(placed):
             return np.linspace(0, self._num_clips, self._num_lines)
@@ -70,7 +70,7 @@ def rough_path(similarity: Floats, *, jump: float = np.inf, share: float = 1.0) 
     return picks, score
 
 
-def shuffled_scores(similarity: Floats, count: int, *, share: float) -> list[float]:
+def shuffled_scores(similarity: Floats, count: int, *, share: float = 1.0) -> list[float]:
     """What chance alone gives: the rough path's score with the lines in `count` random orders."""
     rng = np.random.default_rng(0)
     return [rough_path(rng.permutation(similarity), share=share)[1] for _ in range(count)]

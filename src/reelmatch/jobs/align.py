@@ -4,10 +4,13 @@ import dataclasses
 import logging
 from collections.abc import Mapping, Sequence
 from functools import cache
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from reelmatch.aligners.belonging import belonging
+from reelmatch.aligners.clues import Clues
 from reelmatch.aligners.decide import Placements, spans_of_owners
 from reelmatch.aligners.fixed import Fixed, out_of_order
 from reelmatch.aligners.learned import Weights
@@ -21,6 +24,7 @@ from reelmatch.jobs.readings import reading_of
 from reelmatch.jobs.screenplay import anchors_of, dropped_scenes, scenes_in_film_order, with_headings
 from reelmatch.library.films import Entry, add_film
 from reelmatch.library.pins import Pin
+from reelmatch.library.scripts import ScriptFile, remember_script
 from reelmatch.library.store import Library
 from reelmatch.results.alignment import AlignedLine, Alignment, Evidence
 from reelmatch.script.lines import Kind, Line, Script
@@ -59,6 +63,9 @@ def align(
     entry = add_film(Library.of(library), film)
     aligning = Aligning(entry, script, method=method, subtitles=subtitles, transcribe=transcribe)
     alignment = aligning.result()
+    if script.path:
+        said_in = Path(subtitles).absolute() if subtitles else None
+        remember_script(entry.library, entry.id, ScriptFile(script.path.absolute(), column, said_in))
     if alignment.wrong_film:
         log.warning(f"This script does not seem to describe {entry.film.path.name}: trust none of its times.")
     return aligning.with_cues(alignment, words_per_minute=words_per_minute) if cues else alignment
@@ -100,19 +107,30 @@ class Aligning:
         anchors = anchors_of(self._lines, said()) if needs_dialogue else {}
 
         reading = reading_of(entry, self._lines)
+        heard = [anchor for anchor in anchors.values() if anchor.start < anchor.end]
+
+        def placer_on(clues: Clues) -> Placer:
+            order = scenes_in_film_order(self._lines, anchors) if heard else film_order(clues, weights)
+            return Placer(clues, order=order, anchors=anchors, weights=weights)
+
         clues = reading.clues()
-        heard = any(anchor.start < anchor.end for anchor in anchors.values())
-        order = scenes_in_film_order(self._lines, anchors) if heard else film_order(clues, weights)
-        self._placer = Placer(clues, order=order, anchors=anchors, weights=weights)
-        self._wrong_film = not heard and belonging(clues, order) < 0
+        self._placer = placer_on(clues)
+        self._uncropped = cache(lambda: placer_on(reading.clues(crop=False)))
+        self._part = clues.clips.starts[0], clues.clips.ends[-1]
+        self._heard = heard
+        self._wrong_film = not heard and belonging(clues, self._placer.order) < 0
         self._proposed = spans_of_owners(aligner(reading.sequences), reading.sequences) if aligner else None
+        self._evidence = self._evidence_in(clues)
         self._made: dict[int, tuple[object, AlignedLine]] = {}
-        self._evidence = None
-        if len(script.lines) * len(clues.clips) <= MOST_EVIDENCE_CELLS:
-            similarity = np.zeros((len(script.lines), len(clues.clips)), np.float32)
-            similarity[self._indices] = clues.lines.whole @ clues.clips.distinct.T
-            starts = np.searchsorted(entry.film.clock.seconds(reading.clip_edges), clues.clips.starts - 1e-6)
-            self._evidence = Evidence(similarity, reading.clip_edges[np.append(starts, -1)])
+
+    def _evidence_in(self, clues: Clues) -> Evidence | None:
+        if len(self.script.lines) * len(clues.clips) > MOST_EVIDENCE_CELLS:
+            return None
+        similarity = np.zeros((len(self.script.lines), len(clues.clips)), np.float32)
+        similarity[self._indices] = clues.lines.whole @ clues.clips.distinct.T
+        return Evidence(
+            similarity, np.array(self._frames(np.append(clues.clips.starts, clues.clips.ends[-1])))
+        )
 
     def change_pins(self, changes: Mapping[int, Pin | None]) -> None:
         """Lines count from 0. A span is moved to frame edges; `()` is "not shown"; None takes a pin back."""
@@ -134,9 +152,12 @@ class Aligning:
             for row, index in enumerate(self._indices)
             if index in stored
         }
-        placed = (
-            self._placer.place(pins) if self._proposed is None else self._placer.judge(self._proposed, pins)
-        )
+        # A line fixed outside the part that the script seemed to tell shows that guess to be wrong.
+        first, last = self._part
+        fixed = [each for each in (*pins.values(), *self._heard) if each.start < each.end]
+        outside = self._proposed is not None or any(each.end <= first or last <= each.start for each in fixed)
+        placer = self._uncropped() if outside else self._placer
+        placed = placer.place(pins) if self._proposed is None else placer.judge(self._proposed, pins)
         lines = with_headings(self.script.lines, self._aligned(placed, set(pins)))
         dropped = dropped_scenes(lines)
         return Alignment(
@@ -167,7 +188,7 @@ class Aligning:
                 self._made[row] = key, line
         return [line for _, line in self._made.values()]
 
-    def _frames(self, seconds: Floats) -> list[list[int]]:
+    def _frames(self, seconds: Floats) -> list[Any]:
         """The nearest frame edges; -1 for NaN."""
         clock = self.entry.film.clock
         ticks = np.nan_to_num(seconds) / float(clock.time_base)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reelmatch.aligners.clues import Clauses, Clues, gather_clues
-from reelmatch.aligners.focus import focused
+from reelmatch.aligners.clues import Clauses, Clues
+from reelmatch.aligners.focus import focused_clues
 from reelmatch.aligners.sequences import Sequences
 from reelmatch.arrays import Floats, Ints
 from reelmatch.library.clips import clips_of
@@ -26,8 +26,8 @@ class Reading:
     clip_edges: Ints
     """[num_clips + 1], in frames."""
 
-    def clues(self) -> Clues:
-        return focused(gather_clues(self.sequences, self.clauses, self.credits))
+    def clues(self, *, crop: bool = True) -> Clues:
+        return focused_clues(self.sequences, self.clauses, self.credits, crop=crop)
 
 
 def reading_of(entry: Entry, lines: Sequence[Line]) -> Reading:
