@@ -14,6 +14,7 @@ import numpy as np
 import reelmatch
 from benchmarks.planted_reels import RATE, SHOT_FRAMES, Take, framing_takes, motion_takes, write_reel
 from benchmarks.process import print_table
+from reelmatch.features.faces import count_faces
 from reelmatch.results.match_cuts import MatchCuts
 from training.silhouette_sources import photos
 
@@ -30,11 +31,15 @@ def materials(data: Path) -> tuple[list[np.ndarray], list[np.ndarray]]:
             mask = thing.mask.astype(np.uint8)
             left, top, width, height = cv2.boundingRect(mask)
             whole = thing.role == "person" and top > 2 and cv2.connectedComponents(mask)[0] == 2
-            if whole and height > 170 and 1.3 < height / width < 3 and mask.sum() > 0.45 * width * height:
+            if whole and height > 150 and 1.0 < height / width < 3 and mask.sum() > 0.45 * width * height:
                 figures.append(
                     np.dstack([photo.picture, 255 * mask])[top : top + height, left : left + width]
                 )
-    return backdrops, figures
+    # An outline may be of a hand or a leg; a face makes it a character.
+    shown = (
+        np.pad(figure[..., :3] * (figure[..., 3:] > 0), ((20, 20), (20, 20), (0, 0))) for figure in figures
+    )
+    return backdrops, [figure for figure, count in zip(figures, count_faces(shown), strict=True) if count]
 
 
 def marks(result: MatchCuts, takes: list[Take]) -> dict[str, list[float]]:

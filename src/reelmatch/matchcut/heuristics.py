@@ -14,7 +14,7 @@ def equal_counts(counts: Sequence[int] | Ints, others: Sequence[int] | Ints) -> 
     return np.equal.outer(counts, others).astype(np.float32)
 
 
-def mask_iou(masks: Sequence[Bools], others: Sequence[Bools]) -> Floats:
+def mask_iou(masks: Sequence[Bools] | Bools, others: Sequence[Bools] | Bools) -> Floats:
     """h2: intersection over union."""
     first, second = _rows(masks), _rows(others)
     shared = first @ second.T

@@ -15,7 +15,7 @@ from reelmatch.models import ENCODER
 from reelmatch.progress import task
 from reelmatch.results.match_cuts import MatchCut, Side
 
-VERSION = "3"
+VERSION = "5"
 """Change it whenever a kind's score does."""
 SAME_PICTURE = 0.15
 """The mean difference between two glances, as a share of their contrast."""
@@ -73,8 +73,9 @@ def _best_cut(outgoing: Spot, incoming: Spot, wish: Wish) -> Arrays:
 
     def best(unseen: float) -> tuple[tuple[int, int], float]:
         first, second = (each.vectors() * np.where(each.seen, 1, unseen)[:, None] for each in windows)
+        scores = first @ second.T * wish.mix.scrutinise(windows[0].cues, windows[1].cues)
         # Where nothing matches, any frame that may be cut on still beats one that may not.
-        scores = np.where(np.outer(windows[0].open, windows[1].open), first @ second.T, -np.inf)
+        scores = np.where(np.outer(windows[0].open, windows[1].open), scores, -np.inf)
         return divmod(int(scores.argmax()), len(second)), float(scores.max())
 
     for _ in range(LOOKS):

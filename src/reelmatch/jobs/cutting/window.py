@@ -6,6 +6,7 @@ import numpy as np
 
 from reelmatch.arrays import Arrays, Bools, Floats
 from reelmatch.features import content, motion, silhouettes
+from reelmatch.features.flow import grey
 from reelmatch.jobs.cutting.gather import SEARCH_SECONDS, Wish
 from reelmatch.jobs.cutting.reel import Reel
 from reelmatch.library.films import Entry
@@ -101,6 +102,10 @@ class Window:
             seconds = film.clock.seconds(self.frames + spot.leaving)
             self.cues |= sound_cues(bands_of(spot.entry), seconds, leaving=spot.leaving)
         if "outline" in needs:
+            from reelmatch.features.lines import lines_in
+
+            self._greys = [grey(picture) for picture in self._pictures]
+            self.cues["lines"] = np.array([lines_in(each) for each in self._greys])
             self.look_at(spot.frame - first, spot.figures)
 
     def vectors(self) -> Floats:
@@ -113,7 +118,6 @@ class Window:
 
     def look_at(self, row: int, figures: Arrays | None = None) -> None:
         """Read one frame's silhouettes, and follow them to the frames that no other reading is nearer."""
-        from reelmatch.features.flow import grey
         from reelmatch.features.tracking import follow
 
         if figures is None:
@@ -127,7 +131,7 @@ class Window:
         end = min((others[others > row].min(initial=2 * len(self.frames)) + row + 1) // 2, len(self.frames))
         for name, cue in read.items():
             self.cues.setdefault(name, np.zeros((len(self.frames), *cue.shape), cue.dtype))[first:end] = cue
-        greys = [grey(picture) for picture in self._pictures[first:end]]
+        greys = self._greys[first:end]
         for kind, name in OUTLINES.items():
             if kind in self._wish.mix.weights:
                 self.cues[name][first:end], parts = follow(greys, row - first, read[name], read["parts"])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reelmatch.arrays import Arrays, Floats
+from reelmatch.arrays import Arrays, Floats, unit
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,9 @@ class Kind:
     """Two vectors whose cosine is less are no match."""
     lack: str
     """What footage has none of, when no moment serves."""
+    scrutinise: Callable[[Arrays, Arrays], Floats] | None = None
+    """From the cues of n and of m moments to [n, m] factors from 0 to 1: what no inner product can weigh.
+    Only shortlisted pairs get it."""
 
 
 def ramp(values: Floats, start: float, end: float) -> Floats:
@@ -45,6 +48,12 @@ def pooled(grids: Floats, rows: int, columns: int, blur: float) -> Floats:
 def flat(values: Floats) -> Floats:
     """One row a moment, even where there are no moments."""
     return values.reshape(len(values), int(np.prod(values.shape[1:])))
+
+
+def ratio_code(values: Floats, marks: Floats, tolerance: float) -> Floats:
+    """Unit vectors whose inner product falls as the ratio of two values grows. `tolerance` is in logs."""
+    ratios = np.log(np.clip(values, marks[0] / 2, marks[-1])[:, None] / marks)
+    return unit(np.exp(-0.5 * (ratios / tolerance) ** 2))
 
 
 def outer(first: Floats, second: Floats) -> Floats:

@@ -72,6 +72,14 @@ class Mix:
     def describe(self, cues: Arrays) -> Floats:
         return self.joined(self.blocks(cues))
 
+    def scrutinise(self, outgoing: Arrays, incoming: Arrays) -> Floats | float:
+        """[n, m] factors on the scores, each kind's counted by its weight."""
+        return math.prod(
+            kind.scrutinise(outgoing, incoming) ** weight
+            for kind, weight in self.weights.items()
+            if kind.scrutinise
+        )
+
     def explain(self, outgoing: Arrays, incoming: Arrays) -> str:
         """From the cues of one moment on each side. A kind that adds little to the score is not named."""
         first, second = (

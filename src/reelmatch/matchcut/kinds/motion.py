@@ -4,7 +4,7 @@ import numpy as np
 
 from reelmatch.arrays import Arrays, Floats, unit
 from reelmatch.features.motion import COLUMNS, ROWS, camera_moves
-from reelmatch.matchcut.kinds.kind import Kind, flat, outer, pooled, ramp
+from reelmatch.matchcut.kinds.kind import Kind, flat, outer, pooled, ramp, ratio_code
 
 STILL, BLURRED = 0.015, 2.0
 """Picture widths a second. At the second, a film camera's shutter smears each point over 4% of the width."""
@@ -27,9 +27,9 @@ def describe(cues: Arrays) -> Floats:
     camera_speed, action_speed = speeds_of(cues["camera"], cues["action"])
     way = unit(cues["camera"])
     # The cube of the cosine: moves 30 degrees apart score 0.65, not 0.87.
-    camera = outer(outer(way, outer(way, way)), _speed_code(camera_speed))
+    camera = outer(outer(way, outer(way, way)), ratio_code(camera_speed, SPEEDS, SPEED_TOLERANCE))
     field = unit(flat(pooled(np.moveaxis(cues["action"], -1, 1), 4, 7, 0.6)))
-    action = outer(field, _speed_code(_subject_speed(cues["action"])))
+    action = outer(field, ratio_code(_subject_speed(cues["action"]), SPEEDS, SPEED_TOLERANCE))
     vectors = unit(np.hstack([camera * camera_speed[:, None], action * action_speed[:, None]]))
 
     speed, pace = np.hypot(camera_speed, action_speed), cues["pace"]
@@ -44,12 +44,6 @@ def _subject_speed(action: Floats) -> Floats:
     """The speed of what moves, however little of the picture it covers."""
     speeds = np.linalg.norm(action, axis=-1)
     return np.square(speeds).sum((-1, -2)) / (speeds.sum((-1, -2)) + 1e-9)
-
-
-def _speed_code(speeds: Floats) -> Floats:
-    """Unit vectors whose inner product falls as the ratio of two speeds grows."""
-    ratios = np.log(np.clip(speeds, STILL / 2, BLURRED)[:, None] / SPEEDS)
-    return unit(np.exp(-0.5 * (ratios / SPEED_TOLERANCE) ** 2))
 
 
 def flow_field(cues: Arrays) -> Floats:
