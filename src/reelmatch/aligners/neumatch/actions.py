@@ -137,7 +137,8 @@ class Inventory:
         for action, pop in zip(WITH_HISTORY, (POP_CLIP, POP_SENTENCE), strict=True):
             if action in chosen and pop not in chosen:
                 raise DataError(f"The action {action.name!r} needs {pop.name!r} beside it.")
-        inventory = cls(tuple(a for a in dict.fromkeys(BASIC + parameterised + WITH_HISTORY) if a in chosen))
+        ordered = sorted(dict.fromkeys(BASIC + parameterised + WITH_HISTORY), key=lambda a: not a.matches)
+        inventory = cls(tuple(action for action in ordered if action in chosen))
         if not inventory.can_empty((1,) * num_sequences):
             raise DataError(f"The actions {inventory} never pop the element that they retain.")
         return inventory

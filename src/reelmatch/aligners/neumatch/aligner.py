@@ -1,7 +1,10 @@
 """A trained network as an `Aligner`."""
 
 import dataclasses
+from functools import partial
 from pathlib import Path
+
+import numpy as np
 
 from reelmatch.aligners.neumatch.checkpoint import load_network
 from reelmatch.aligners.neumatch.decoding import decode
@@ -13,6 +16,8 @@ from reelmatch.arrays import Ints
 from reelmatch.errors import ModelError
 
 SHIPPED = Path(__file__).parent / "weights" / "neumatch.safetensors"
+_TRIAL = Sequences(np.eye(2, 768), np.eye(2, 768), np.ones(2), np.ones(2), np.ones(2, bool))
+"""Aligned when a checkpoint is opened, so that a bad one fails before any film is indexed."""
 
 
 def neumatch(network: Network, sequences: Sequences) -> Ints:
@@ -36,11 +41,8 @@ def aligner_from(path: Path) -> Aligner:
             f"{path} reads {reads}, but `align` has SigLIP 2 embeddings. "
             "Use it with `reelmatch evaluate`, or train one on SigLIP 2 features."
         )
-
-    def aligner(sequences: Sequences) -> Ints:
-        try:
-            return neumatch(network, sequences)
-        except (KeyError, ValueError) as error:
-            raise ModelError(f"The weights in {path} do not fit its design or these sequences.") from error
-
-    return aligner
+    try:
+        neumatch(network, _TRIAL)
+    except (LookupError, ValueError, TypeError) as error:
+        raise ModelError(f"The weights in {path} do not fit its design, or SigLIP 2's embeddings.") from error
+    return partial(neumatch, network)

@@ -42,8 +42,10 @@ def beam_search(policy: Policy, *, width: int) -> Path:
     while not beam[0].state.done:
         candidates: list[tuple[Path, float, Move | None]] = []
         for path in beam:
-            choices = [(0.0, None)] if path.state.done else policy.choices(path.state, path.memory)
-            candidates += [(path, *choice) for choice in choices]
+            if path.state.done:
+                candidates.append((path, 0.0, None))
+            else:
+                candidates += [(path, gain, move) for gain, move in policy.choices(path.state, path.memory)]
         best = heapq.nlargest(width, candidates, key=lambda each: each[0].log_probability + each[1])
         beam = [path.then(policy, gain, move) if move else path for path, gain, move in best]
     return beam[0]

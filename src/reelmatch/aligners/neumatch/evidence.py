@@ -75,7 +75,10 @@ class Comparisons:
         self._clips = unit(sequences.clips - sequences.clips.mean(axis=0))
         self._seconds = running_total(sequences.clip_seconds / sequences.clip_seconds.sum())
         self._shares = running_total(sequences.line_lengths / sequences.line_lengths.sum())
-        self.elements = (_about_clips(sequences, similarity), _about_lines(sequences, similarity))
+        self.elements: Sequence[Floats] = (
+            _about_clips(sequences, similarity),
+            _about_lines(sequences, similarity),
+        )
 
         self._similarity = _padded(similarity)
         self._best_clip, self._best_line = self._similarity.max(axis=1), self._similarity.max(axis=0)

@@ -1,4 +1,4 @@
-"""The keys of a config file whose task is "alignment". Defaults are the paper's, from supplement B."""
+"""The keys of a config file whose task is "alignment". Sizes and rates default to the paper's."""
 
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -24,30 +24,30 @@ class Source(Settings):
 
 class DataSettings(Source):
     format: Literal["plain", "films", "stories", "lsmdc", "yms", "three-sequences", "flashbacks"] = "plain"
-    held_out: dict[str, Source] = Field({})
+    held_out: dict[str, Source] = Field(default={})
     """Further test sets of the same format, by name."""
     features: Literal["siglip", "vgg16", "none"] = "siglip"
     frames_per_second: PositiveFloat = 2.0
 
-    crops: int = Field(5, ge=1, le=5)
+    crops: int = Field(default=5, ge=1, le=5)
     """For stories: the most clips that one picture becomes."""
     level: Literal["sentences", "phrases"] = "sentences"
     """For YMS."""
     length: PositiveInt = 20
     """For LSMDC: the pairs in one sequence."""
-    size: int = Field(1000, ge=10, le=1_000_000)
+    size: int = Field(default=1000, ge=10, le=1_000_000)
     """For the synthetic tasks: how many examples."""
-    sequences: int | None = Field(None, ge=2)
+    sequences: int | None = Field(default=None, ge=2)
     """Use only the first so many sequences."""
 
     validation: Share = 0.1
     test: Share = 0.1
-    folds: int | None = Field(None, ge=3)
+    folds: int | None = Field(default=None, ge=3)
     """Cross-validate: seed `s` tests on fold `s` modulo `folds`."""
     variant: Literal["as-is", "HM-0", "HM-1", "HM-2"] = "as-is"
     one_to_many: bool = True
     """For an HM variant: whether each clip is divided into one to five."""
-    draws: int = Field(1, ge=1, le=100)
+    draws: int = Field(default=1, ge=1, le=100)
     """For an HM variant: how many times the training set is drawn."""
     in_order: bool = False
     """Train as if the clips that go back to an earlier line were unmatched."""
@@ -63,7 +63,7 @@ class EncoderSettings(Settings):
     margin: PositiveFloat = 0.05
     learning_rate: PositiveFloat = 1e-4
     weight_decay: NonNegativeFloat = 1e-5
-    batch_size: int = Field(32, ge=2)
+    batch_size: int = Field(default=32, ge=4)
     epochs: NonNegativeInt = 50
     """Of pre-training."""
 
@@ -98,8 +98,8 @@ class TableSettings(Settings):
     """Each cell is the config, with the table's changes, then its column's, then its row's."""
 
     title: str
-    changes: Changes = Field({})
-    columns: dict[str, Changes] = Field({"": {}}, min_length=1)
+    changes: Changes = Field(default={})
+    columns: dict[str, Changes] = Field(default={"": {}}, min_length=1)
     rows: dict[str, Changes] = Field(min_length=1)
 
 
@@ -110,7 +110,7 @@ class AlignmentRun(Run):
     method: Literal["neumatch", "md", "dtw", "ctw", "drop-dtw", "length"] = "neumatch"
     checkpoint: ConfigPath | None = None
     """Evaluate this model, and train none."""
-    beam: int = Field(1, ge=1, le=1000)
+    beam: int = Field(default=1, ge=1, le=1000)
     weigh: Literal["clips", "seconds"] = "clips"
     """What the metrics count."""
     dataset: DataSettings = DataSettings()

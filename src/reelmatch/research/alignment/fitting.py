@@ -86,6 +86,12 @@ def fit(
                     _save(saved, progress, model, optimizer, best)
                     last_save = time.monotonic()
         model.load_state_dict(best)
+        if number == 0 and progress.epoch and not progress.best_epoch:
+            logging.getLogger("reelmatch").warning(
+                "%s: no epoch beat the untrained weights, so those are kept. "
+                "Give it more data, a lower learning rate or a weight decay.",
+                phase.name,
+            )
         logging.getLogger("reelmatch").info(
             "%s: validation loss %.4f at epoch %d of %d.",
             phase.name,

@@ -71,7 +71,7 @@ def delete_sentences(pairs: list[Pair], rng: np.random.Generator) -> list[Pair]:
 
 def divide(pair: Pair, rng: np.random.Generator) -> list[Pair]:
     """HM-0: one to five smaller clips, as far as the clip's parts allow."""
-    num_cuts = min(rng.integers(MAX_PIECES), len(pair.parts) - 1)
+    num_cuts = min(int(rng.integers(MAX_PIECES)), len(pair.parts) - 1)
     cuts = np.sort(rng.choice(np.arange(1, len(pair.parts)), num_cuts, replace=False))
     pieces = zip(np.split(pair.parts, cuts), np.split(pair.seconds, cuts), strict=True)
     return [Pair(parts, seconds, pair.line) for parts, seconds in pieces]

@@ -114,17 +114,18 @@ class NeuMatch(nn.Module):
     def input_states(self, lessons: Sequence[Lesson], stack: int, elements: Tensor) -> Part:
         """The state of the video or text stack, which is read from its end, at each step."""
         lengths = np.array([len(lesson.elements[stack]) for lesson in lessons])
-        lstm = None if "input-lstms" in self.design.without else self.input_stacks[stack]
+        lstm: Any = None if "input-lstms" in self.design.without else self.input_stacks[stack]
         groups = [np.arange(len(lessons))]
         if lstm and lstm.hidden_size >= WIDE and elements.is_cpu and np.ptp(lengths):
             groups = np.array_split(lengths.argsort(), math.ceil(len(lessons) / GROUP))
 
-        states, firsts = [], np.zeros_like(lengths)
+        states: list[Tensor] = []
+        firsts = np.zeros_like(lengths)
         for group in groups:
             from_end = np.arange(lengths[group].max())
             rows = (lengths.cumsum()[group, None] - 1 - from_end).clip(min=0)  # Past its start is padding.
             read = functional.embedding(self.tensor(rows), elements)
-            firsts[group] = sum(map(len, states)) + len(from_end) * np.arange(len(group))
+            firsts[group] = sum(len(each) for each in states) + len(from_end) * np.arange(len(group))
             states.append((lstm(read)[0] if lstm else read).flatten(0, 1))
         left = [lesson.left[:, stack] for lesson in lessons]
         tops = np.concatenate([np.where(n, first + n, 0) for n, first in zip(left, firsts, strict=True)])

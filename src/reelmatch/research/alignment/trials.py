@@ -79,6 +79,10 @@ def _grid(owners: Ints, num_lines: int) -> Bools:
 
 def _neumatch(network: Network, beam: int) -> Method:
     def method(example: Example) -> Answer:
+        if not network.design.inventory.can_empty(example.sizes):
+            example.refuse(
+                f"the actions {network.design.inventory} cannot use up sequences of {example.sizes}"
+            )
         try:
             workspace = Workspace(network, evidence_about(encoded(example, network), network.design))
             matching = decode(workspace, beam=beam).state.matching
@@ -100,7 +104,8 @@ def _by_length(known: Sequence[Example]) -> Method:
         owners = by_length(
             example.line_lengths, seconds, lead_in=lead_in(seconds), lead_out=lead_out(seconds)
         )
-        return Answer(*[_grid(owners, example.sizes[LINES])] * 2)
+        grid = _grid(owners, example.sizes[LINES])
+        return Answer(grid, grid)
 
     return method
 
@@ -116,7 +121,7 @@ def _margin_guesser(known: Sequence[Example], inwards: slice) -> Callable[[Float
 
     cuts = np.array([first_cuts(example.clip_seconds) for example in known])
     margins = np.array(
-        [e.clip_seconds[inwards][: e.truth.any(axis=0)[inwards].argmax()].sum() for e in known]
+        [e.clip_seconds[inwards][: e.truth[:, inwards].any(axis=0).argmax()].sum() for e in known]
     )
 
     def guess(seconds: Floats) -> float:

@@ -10,8 +10,8 @@ from reelmatch.research.alignment.examples import Example
 DIM = 12
 NOISE = 0.2
 SYMBOLS = 10
-CARRIERS = np.array([[1, 1, 1], [1, 0, 1], [0, 1, 1], [1, 0, 0], [0, 1, 0]], bool)
-CARRIER_CHANCES = (0.4, 0.2, 0.2, 0.1, 0.1)
+CARRIERS = np.array([[1, 1, 1], [1, 0, 1], [0, 1, 1]], bool)
+CARRIER_CHANCES = (0.4, 0.3, 0.3)
 """How often an event is in each subset of the clips, the lines and the sounds."""
 
 
@@ -22,7 +22,9 @@ def _noisy(codes: Floats, rng: np.random.Generator) -> Floats:
 def three_sequences(size: int) -> list[Example]:
     """An event has a look and a name. Clips show the look, lines say the name, and sounds tell both."""
     rng = np.random.default_rng(0)
-    seen, said, heard_look, heard_name = rng.normal(size=(4, SYMBOLS, DIM))
+    angles = 2 * np.pi * np.arange(SYMBOLS) / SYMBOLS
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])  # Near misses give learning a slope to climb.
+    seen, said, heard_look, heard_name = circle @ rng.normal(size=(4, 2, DIM))
     examples = []
     for number in range(size):
         count = rng.integers(6, SYMBOLS + 1)
@@ -42,7 +44,7 @@ def flashbacks(size: int) -> list[Example]:
     seen, said = rng.normal(size=(2, SYMBOLS, DIM))
     examples = []
     for number in range(size):
-        symbols, num_lines = rng.permutation(SYMBOLS), rng.integers(5, SYMBOLS - 1)
+        symbols, num_lines = rng.permutation(SYMBOLS), int(rng.integers(5, SYMBOLS - 1))
         owners = _with_flashbacks(num_lines, rng)
         elements = [_noisy(seen[symbols[owners]], rng), _noisy(said[symbols[:num_lines]], rng)]
         examples.append(Example.of(str(number), elements, matching_of_owners(owners)))
@@ -54,7 +56,7 @@ def _with_flashbacks(num_lines: int, rng: np.random.Generator) -> Ints:
     for line in range(num_lines):
         owners += [line] * rng.integers(1, 3)
         if line and rng.random() < 0.5:
-            owners.append(rng.integers(line))
+            owners.append(int(rng.integers(line)))
         if rng.random() < 0.15:
             owners.append(UNMATCHED)  # As an index, the last symbol, which no line has.
     return np.array(owners)
