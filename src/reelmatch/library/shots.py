@@ -25,6 +25,17 @@ def detection_of(entry: Entry) -> Detection:
     return detection if edges is None else dataclasses.replace(detection, edges=edges)
 
 
+def neumatch_edges(entry: Entry) -> Ints:
+    """The edges that the NeuMATCH paper's detector and setting give."""
+
+    def detect() -> Arrays:
+        from reelmatch.transitions.content import content_edges
+
+        return {"edges": content_edges(entry.film)}
+
+    return entry.library.feature(entry.id, "neumatch-shots-1", detect)["edges"]
+
+
 def listed_edges(entry: Entry) -> Ints | None:
     """The edges of the shot list that the user imported for this film, if there is one."""
     times = entry.library.decisions(entry.id, SHOT_LIST).get("edges")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from reelmatch.arrays import Floats, Ints, Pixels
 
-VERSION = "1"
+VERSION = "2"
 """Part of the key under which the library keeps a detection: change it whenever the detector changes."""
 
 
@@ -21,4 +21,4 @@ class Detection:
     glance_frames: Ints
     """[num_glances], rising: about four frames a second, all of them cheap to decode."""
     glances: Pixels
-    """[num_glances, 9, 16, 3]: those frames as tiny RGB pictures of `area`."""
+    """[num_glances, 9, 16, 3]: those frames as tiny RGB pictures, without the bars of their stretch."""

@@ -9,11 +9,18 @@ from reelmatch.cli.options import FilmArgument, LibraryOption, OutputOption, del
 def shots(
     film: FilmArgument,
     output: OutputOption = None,
+    detector: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="learned, or neumatch for that paper's setting (PySceneDetect's content detector at 20).",
+        ),
+    ] = "learned",
     shot_list: Annotated[
         Path | None,
         typer.Option(
             metavar="FILE",
-            help="An EDL, OTIO or PySceneDetect CSV. Every command then uses it in place of detection.",
+            help="An EDL, OTIO, Final Cut XML, CSV or JSON. Every command then uses it in place of detection.",
         ),
     ] = None,
     forget_shot_list: Annotated[
@@ -25,7 +32,9 @@ def shots(
     from reelmatch.jobs.shots import shots as find_shots
 
     deliver(
-        lambda: find_shots(film, shot_list=shot_list, forget_shot_list=forget_shot_list, library=library),
+        lambda: find_shots(
+            film, detector=detector, shot_list=shot_list, forget_shot_list=forget_shot_list, library=library
+        ),
         output,
         inputs=[film, shot_list] if shot_list else [film],
     )
