@@ -1,4 +1,4 @@
-"""Kill a process at random moments while it indexes, forgets, pins and labels, and check the library each time.
+"""Kill a process at random moments while it indexes, forgets, pins and labels; then check the library.
 
     python -m benchmarks.kills --kills 50
 

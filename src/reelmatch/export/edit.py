@@ -146,6 +146,8 @@ def _rough_cut(result: RoughCut) -> Edit:
     reel = _Reel(clip.film for line in result.lines for clip in line.clips)
     spoken = Fraction(0)
     for number, line in enumerate(result.lines, 1):
+        spoken += line.pause
+        reel.wait_until(spoken)
         start = reel.end
         for clip in line.clips:
             reel.play(clip.film, clip.span)

@@ -97,8 +97,8 @@ def listing_of(result: Result) -> Listing:
         case RoughCut(lines=lines):
             return Listing(
                 "Rough cut",
-                f"{counted(len(lines), 'line')} in {format_time(sum(line.duration for line in lines))}, "
-                f"{sum(not line.clips for line in lines)} without footage",
+                f"{counted(len(lines), 'line')} in {format_time(sum(line.pause + line.duration for line in lines))}, "
+                f"{sum(line.is_gap for line in lines)} without footage",
                 ("seconds", "clips"),
                 "line",
                 tuple(map(_covered_line, lines)),
@@ -157,24 +157,27 @@ def _pair(pair: MatchCut) -> Entry:
 
 def _hit(hit: Hit) -> Entry:
     score, where = f"{hit.score:.2f}", format_span(hit.span)
-    still = Still(hit.film, _middle(hit.film, hit.span))
+    still = Still(hit.film, _best_frame(hit))
     return Entry((score, where), name_of(hit.film), f"{where}, score {score}", (still,))
 
 
 def _covered_line(line: CoveredLine) -> Entry:
     seconds = f"{float(line.duration):.1f}"
     stills = tuple(
-        Still(clip.film, _middle(clip.film, clip.span), _moment(clip.film, clip.span.start))
-        for clip in line.clips
+        Still(clip.film, _best_frame(clip), _moment(clip.film, clip.span.start)) for clip in line.clips
     )
     return Entry(
         (seconds, ", ".join(still.caption for still in stills)),
         wording_of(line.line),
         f"{seconds} s, {counted(len(stills), 'clip') if stills else 'no footage'}",
         stills[:STILLS_OF_A_LINE],
-        () if stills else ("no footage",),
-        doubtful=not stills,
+        ("no footage",) if line.is_gap else (),
+        doubtful=line.is_gap,
     )
+
+
+def _best_frame(hit: Hit) -> int:
+    return _middle(hit.film, hit.span) if hit.moment is None else hit.film.clock.frame_at(hit.moment)
 
 
 def _middle(film: Film, span: Span) -> int:

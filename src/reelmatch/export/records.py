@@ -99,11 +99,13 @@ def _side(side: Side) -> Record:
 
 
 def _hit(hit: Hit) -> Record:
-    return {"film": str(hit.film.path)} | _span(hit.film, hit.span) | {"score": _score(hit.score)}
+    found = {} if hit.moment is None else {"moment": float(hit.moment), "folded": hit.folded}
+    return {"film": str(hit.film.path)} | _span(hit.film, hit.span) | {"score": _score(hit.score)} | found
 
 
 def _covered_line(line: CoveredLine) -> Record:
     return _line(line.line) | {
+        "pause": float(line.pause),
         "duration": float(line.duration),
         "clips": [*map(_hit, line.clips)],
         "runners_up": [*map(_hit, line.runners_up)],

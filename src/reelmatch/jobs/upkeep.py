@@ -14,7 +14,7 @@ from reelmatch.files import PathLike
 from reelmatch.jobs.footage import Footage
 from reelmatch.jobs.index import paths_of
 from reelmatch.library import checks
-from reelmatch.library.catalogue import Listed, films_in
+from reelmatch.library.catalogue import Listed, decision_counts, films_in
 from reelmatch.library.films import adding, size_in, stamp_of
 from reelmatch.library.leftovers import film_folders
 from reelmatch.library.plans import run_here
@@ -78,7 +78,7 @@ def forget(
     """
     library = Library.existing(library)
     names = [films] if isinstance(films, str | os.PathLike) else list(films)
-    counts = library.decision_counts()
+    counts = decision_counts(library)
     by_path = defaultdict(set)
     for path, film_id in library.query("SELECT path, film FROM files"):
         by_path[os.path.realpath(os.fsdecode(path))].add(film_id)

@@ -1,4 +1,7 @@
-"""The user's decisions as one JSON file: for a backup, a colleague, or another machine."""
+"""The user's decisions as one JSON file: for a backup, a colleague, or another machine.
+
+The page's list of scripts stays behind: it holds paths, and an import must not choose what is read.
+"""
 
 import json
 from fractions import Fraction
@@ -12,8 +15,10 @@ from reelmatch.files import replacing
 from reelmatch.library.labels import LABEL
 from reelmatch.library.leftovers import FILM_ID
 from reelmatch.library.pins import PIN
+from reelmatch.library.scripts import SCRIPT
 from reelmatch.library.shots import SHOT_LIST
 from reelmatch.library.store import FORMAT_VERSION, Library
+from reelmatch.library.verdicts import TO_LABEL, VERDICT, Verdict
 
 FilmId = Annotated[str, Field(pattern=f"^{FILM_ID.pattern}$")]
 Time = Annotated[str, Field(pattern=r"^[0-9]{1,30}(/[1-9][0-9]{0,30})?$")]
@@ -44,15 +49,30 @@ class _Pin(BaseModel, strict=True):
     words: str
     context: Annotated[list[str], Field(min_length=4, max_length=4)]
     repeat: int
+    repeats: int
+    source: str
     spans: list[Annotated[list[Time], AfterValidator(_rising)]]
 
 
+class _Proposal(BaseModel, strict=True, extra="forbid"):
+    cuts: Annotated[list[Time], Field(min_length=2, max_length=2)]
+    score: float
+    why: str
+    verdict: Verdict | None
+
+
 _SIDE = tuple[FilmId, Time, Time]
-_LABEL_KEY: TypeAdapter[Any] = TypeAdapter(tuple[str, _SIDE, _SIDE, str])
+_KEYS: dict[str, TypeAdapter[Any]] = {
+    LABEL: TypeAdapter(tuple[str, _SIDE, _SIDE, str]),
+    VERDICT: TypeAdapter(tuple[str, _SIDE, _SIDE]),
+    TO_LABEL: TypeAdapter(tuple[str, _SIDE, _SIDE]),
+}
 _VALUES: dict[str, TypeAdapter[Any]] = {
     PIN: TypeAdapter(_Pin),
     LABEL: TypeAdapter(bool),
     SHOT_LIST: TypeAdapter(list[Time]),
+    VERDICT: TypeAdapter(_Proposal),
+    TO_LABEL: TypeAdapter(_Proposal),
 }
 
 
@@ -67,7 +87,7 @@ class Merged(NamedTuple):
 
 def write_backup(library: Library, file: Path) -> int:
     """Returns the number of decisions."""
-    rows = library.query("SELECT film, kind, key, value FROM decisions ORDER BY film, kind, key")
+    rows = library.query("SELECT * FROM decisions WHERE kind != ? ORDER BY film, kind, key", SCRIPT)
     decided = {film for film, *_ in rows}
     names = {
         film: Path(path.decode(errors="replace")).name
@@ -103,13 +123,13 @@ def read_backup(file: Path) -> list[Decision]:
             where = f"decision {number} is not a well-formed {decision.kind!r:.40}"
             if decision.kind in _VALUES:
                 _VALUES[decision.kind].validate_python(decision.value, strict=True)
-            if decision.kind == LABEL:
-                _LABEL_KEY.validate_json(decision.key)
+            if decision.kind in _KEYS:
+                _KEYS[decision.kind].validate_json(decision.key)
     except OSError as error:
         raise DataError(f"Cannot import {file}: {error.strerror}.") from error
     except (ValidationError, ValueError, RecursionError) as error:
         raise DataError(f"Cannot import {file}: {where}. Nothing was changed.") from error
-    return [decision for decision in decisions if decision.value is not None]
+    return [decision for decision in decisions if decision.value is not None and decision.kind != SCRIPT]
 
 
 def merge(library: Library, decisions: list[Decision], *, overwrite: bool) -> Merged:

@@ -11,6 +11,7 @@ from pathlib import Path
 from reelmatch.errors import FilmError
 from reelmatch.library.clips import plan_clips
 from reelmatch.library.films import REPLACED, Entry, add_film, size_in, stamp_of
+from reelmatch.library.scripts import SCRIPT
 from reelmatch.library.store import Library
 from reelmatch.library.views import shot_lists_in, views_name
 from reelmatch.transitions.detection import VERSION
@@ -77,6 +78,11 @@ def films_in(library: Library) -> list[Listed]:
         if film_id not in films or state is State.PRESENT:
             films[film_id] = Listed(library, film_id, path, state, names[film_id])
     return sorted(films.values(), key=lambda film: str(film.path))
+
+
+def decision_counts(library: Library) -> dict[str, int]:
+    """By film id, forgotten films' too."""
+    return dict(library.query("SELECT film, COUNT(*) FROM decisions WHERE kind != ? GROUP BY film", SCRIPT))
 
 
 def paths_in(library: Library) -> list[Path]:

@@ -97,10 +97,6 @@ class Library:
         rows = self.query("SELECT key, value FROM decisions WHERE film = ? AND kind = ?", film_id, kind)
         return {key: json.loads(value) for key, value in rows}
 
-    def decision_counts(self) -> dict[str, int]:
-        """By film id, forgotten films' too."""
-        return dict(self.query("SELECT film, COUNT(*) FROM decisions GROUP BY film"))
-
     def decide(self, film_id: str, kind: str, changes: dict[str, Any]) -> None:
         """Store JSON values by key, all or none. A value of None takes that decision back."""
         with self.transaction() as db:

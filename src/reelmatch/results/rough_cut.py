@@ -24,6 +24,11 @@ class CoveredLine:
     choices: tuple[Hit, ...] = ()
     """Every shot that suits the line, whole and best first, whether or not the cut plays it."""
 
+    @property
+    def is_gap(self) -> bool:
+        """It lacks footage. A heading takes no time, and so lacks none."""
+        return self.duration > 0 and not self.clips
+
 
 @dataclass(frozen=True)
 class RoughCut:

@@ -19,8 +19,10 @@ def list_films(
     library: LibraryOption = None,
 ) -> None:
     """List the films: present, missing or replaced, and indexed or not."""
+    from reelmatch.library.catalogue import decision_counts
+
     opened = reelmatch.Library.existing(library)
-    counts = opened.decision_counts()
+    counts = decision_counts(opened)
     films: list[dict[str, Any]] = [
         {"id": film.id, "state": film.state, "indexed": film.indexed, "path": str(film.path)}
         for film in reelmatch.list_films(library=opened)
