@@ -11,6 +11,7 @@ from reelmatch.files import PARTIAL_PREFIX
 from reelmatch.library import clips, films
 from reelmatch.library.store import Library
 from reelmatch.progress import reporting_to
+from reelmatch.transitions import detect
 from tests.whole_library.photo_films import write_photos
 
 
@@ -62,6 +63,27 @@ def test_encoding_goes_on_inside_a_film(tmp_path, monkeypatch, encoded):
     assert len(encoded) == 2 and not reelmatch.list_films()[0].indexed
     assert reelmatch.index(film).new == (film,)
     assert len(encoded) == len(set(encoded)) == 4
+
+
+def test_detection_goes_on_inside_a_film(tmp_path, monkeypatch):
+    monkeypatch.setattr(detect, "STRETCH_FRAMES", (32, 32))
+    film, scanned, scan = (
+        write_photos(tmp_path / "film.mp4", "cat", "rocket", "coins", "coffee"),
+        [],
+        detect.scan,
+    )
+
+    def noting(film, stretch, **options):
+        arrays = scan(film, stretch, **options)
+        scanned.append(stretch.start)
+        return arrays
+
+    monkeypatch.setattr(detect, "scan", noting)
+    with pytest.raises(KeyboardInterrupt), after(2, "Finding", interrupt):
+        reelmatch.index(film)
+    assert scanned == [0]
+    assert [shot.start_frame for shot in reelmatch.shots(film).shots] == [0, 24, 48, 72]
+    assert scanned == [0, 32, 64] and not list(Library().path.glob("features/*/scan-*"))
 
 
 def test_hashing_goes_on_inside_a_large_file(tmp_path, monkeypatch):

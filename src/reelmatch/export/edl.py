@@ -27,17 +27,20 @@ def render(result: Result) -> str:
     lines = [f"TITLE: {timeline.edit.title[:70]}", _mode_line(timeline.timecode), ""]
     mode = timeline.timecode
     for number, (source, frames, record, markers) in enumerate(_events(timeline), 1):
-        if source.timecode != mode:
-            mode = source.timecode
-            lines.append(_mode_line(mode))
-        channels = {0: "V", 1: "B"}.get(source.film.sound_channels, "AA/V")
-        source_times = _labels(source.timecode, source.start, frames)
         record_times = _labels(timeline.timecode, timeline.start, record)
-        lines += [
-            f"{number:03}  {reels[source]:<8} {channels:<5} C        {source_times} {record_times}",
-            f"* FROM CLIP NAME: {source.name}",
-            f"* FROM FILE: {printable(str(source.film.path.absolute()))}",
-        ]
+        if source is None:
+            lines.append(f"{number:03}  BL       V     C        {_labels(mode, 0, frames)} {record_times}")
+        else:
+            if source.timecode != mode:
+                mode = source.timecode
+                lines.append(_mode_line(mode))
+            channels = {0: "V", 1: "B"}.get(source.film.sound_channels, "AA/V")
+            source_times = _labels(source.timecode, source.start, frames)
+            lines += [
+                f"{number:03}  {reels[source]:<8} {channels:<5} C        {source_times} {record_times}",
+                f"* FROM CLIP NAME: {source.name}",
+                f"* FROM FILE: {printable(str(source.film.path.absolute()))}",
+            ]
         for marker in markers:
             label = timeline.timecode.label(timeline.start + marker.record.start)
             lines.append(f"* LOC: {label} {'RED' if marker.cue.doubtful else 'GREEN':<7} {marker.cue.text}")
@@ -55,20 +58,23 @@ def _check_rates(timeline: Timeline) -> None:
         raise OutputError(f"An EDL counts up to {FASTEST_RATE} frames a second, and {rates}. {ADVICE}")
 
 
-def _events(timeline: Timeline) -> Iterator[tuple[Source, range, range, list[Marker]]]:
-    """The events with their markers. A marker in an EDL has no length, so events are split at its ends."""
+def _events(timeline: Timeline) -> Iterator[tuple[Source | None, range, range, list[Marker]]]:
+    """The events with their markers. A marker in an EDL has no length, so events are split at its ends.
+
+    A marker belongs to an event, so a gap that has one is an event of black.
+    """
     starting = defaultdict(list)
     for marker in timeline.markers:
         starting[marker.record.start].append(marker)
     ends = sorted({*starting, *(marker.record.stop for marker in timeline.markers)})
     for event in timeline.events:
-        if event.source:
-            first, last = event.record.start, event.record.stop
-            shift = event.frames.start - first
-            for start, end in pairwise(
-                [first, *ends[bisect_right(ends, first) : bisect_left(ends, last)], last]
-            ):
+        first, last = event.record.start, event.record.stop
+        shift = event.frames.start - first
+        for start, end in pairwise([first, *ends[bisect_right(ends, first) : bisect_left(ends, last)], last]):
+            if event.source:
                 yield event.source, range(start + shift, end + shift), range(start, end), starting[start]
+            elif starting[start]:
+                yield None, range(end - start), range(start, end), starting[start]
 
 
 def _labels(timecode: Timecode, origin: int, frames: range) -> str:
