@@ -19,6 +19,7 @@ from reelmatch.jobs.cutting.steps import Steps, heuristic
 from reelmatch.jobs.footage import entries_of
 from reelmatch.library.shot_embeddings import shot_embeddings
 from reelmatch.library.store import Library
+from reelmatch.matchcut.kinds.mix import Mix
 from reelmatch.matchcut.neighbours import Pairs
 from reelmatch.matchcut.scorer import Scorer
 from tests.footage import scene, tone, write_film, write_shots
@@ -93,6 +94,13 @@ def test_a_planted_framing_comes_first_at_its_frames(find, people):
     assert "overlap" in pairs[0].why
     assert pairs[0].outgoing.silhouette.shape == (56, 56)
     assert {1, 3} not in map(shots_of, pairs)
+
+
+def test_with_no_close_match_the_nearest_is_called_loose(find, people, monkeypatch):
+    monkeypatch.setattr(Mix, "floor", 0.9999)
+    pairs = find(people).pairs
+    assert shots_of(pairs[0]) == {0, 2}
+    assert all(pair.why.startswith("Loose") for pair in pairs)
 
 
 def test_a_planted_pan_is_the_only_motion_match(find, pans):

@@ -10,6 +10,8 @@ from reelmatch.arrays import Arrays, Bools, Floats, Pixels
 PHRASES_FILE = Path(__file__).parent / "weights" / "phrases.npz"
 TITLE_MARGIN = 0.008
 """Or a street sign would pass for a title."""
+ANIMATION_MARGIN = 0.02
+"""Or live action with visual effects would pass for animation."""
 SHOWN_MARGIN, SHOWN_BETWEEN = 0.025, (0.05, 0.085)
 LEAST_CONTRAST, LEAST_LIGHT = 3.0, 28
 """Of a glance, out of 255."""
@@ -32,7 +34,7 @@ def is_title(embeddings: Floats) -> Bools:
 
 
 def is_animated(embeddings: Floats) -> Bools:
-    return nearness(embeddings, "animation") > nearness(embeddings, "live action")
+    return nearness(embeddings, "animation") > nearness(embeddings, "live action") + ANIMATION_MARGIN
 
 
 def shows(embeddings: Floats, text: Floats) -> Bools:

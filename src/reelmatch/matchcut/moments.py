@@ -66,16 +66,16 @@ def ranks_within(groups: Ints, worth: Floats) -> Ints:
 
 
 def freshness_of(
-    outgoing: Moments, incoming: Moments, first: Ints, second: Ints, within_films: Mapping[int, Floats]
+    outgoing: Moments, incoming: Moments, first: Ints, second: Ints, within_films: Mapping[int, Pixels]
 ) -> Floats:
-    """For parallel arrays of rows. `within_films` holds each film's `shot_likeness`, by its number."""
+    """For parallel arrays of rows. `within_films` holds each film's `shot_likeness`, out of 255."""
     alike = np.zeros(len(first), np.float32)
     films = np.where(outgoing.films[first] == incoming.films[second], outgoing.films[first], -1)
     for film in np.unique(films).tolist():
         places = np.flatnonzero(films == film)
         one, other = first[places], second[places]
         if film >= 0:
-            alike[places] = within_films[film][outgoing.shots[one], incoming.shots[other]]
+            alike[places] = within_films[film][outgoing.shots[one], incoming.shots[other]] / 255
         else:
             alike[places] = likeness(outgoing.looks[one], incoming.looks[other], paired=True)
     return freshness(alike)
@@ -84,7 +84,7 @@ def freshness_of(
 def shortlist(
     outgoing: Moments,
     incoming: Moments,
-    within_films: Mapping[int, Floats],
+    within_films: Mapping[int, Pixels],
     *,
     top: int,
     floor: float,

@@ -15,7 +15,7 @@ from reelmatch.models import ENCODER
 from reelmatch.progress import task
 from reelmatch.results.match_cuts import MatchCut, Side
 
-VERSION = "5"
+VERSION = "6"
 """Change it whenever a kind's score does."""
 SAME_PICTURE = 0.15
 """The mean difference between two glances, as a share of their contrast."""
@@ -30,8 +30,13 @@ def stored_name(feature: str, spots: Sequence[Spot], wish: Wish) -> str:
     return named(feature, versions, str(wish.mix), wish.flow.name, [spot.recipe for spot in spots])
 
 
-def exact_cuts(pairs: Sequence[tuple[Spot, Spot]], wish: Wish, *, floor: float) -> list[MatchCut]:
-    """The best cut between each pair of spots. Where its cosine is under `floor`, it has no score or why."""
+def exact_cuts(
+    pairs: Sequence[tuple[Spot, Spot]], wish: Wish, *, floor: float, fitness: float = 0
+) -> list[MatchCut]:
+    """The best cut between each pair of spots.
+
+    It has no score or why if its cosine is under `floor`, or either vector is shorter than `fitness`.
+    """
     names = [stored_name("cut", pair, wish) for pair in pairs]
     found = [
         pair[0].entry.library.load(pair[0].entry.id, name) for pair, name in zip(pairs, names, strict=True)
@@ -52,7 +57,7 @@ def exact_cuts(pairs: Sequence[tuple[Spot, Spot]], wish: Wish, *, floor: float) 
                 found[index] = cut
                 advance(1)
     return [
-        MatchCut(_side(pair[0], cut, 0), _side(pair[1], cut, 1), *_verdict(cut, floor))
+        MatchCut(_side(pair[0], cut, 0), _side(pair[1], cut, 1), *_verdict(cut, floor, fitness))
         for pair, cut in zip(pairs, found, strict=True)
         if cut is not None
     ]
@@ -84,14 +89,15 @@ def _best_cut(outgoing: Spot, incoming: Spot, wish: Wish) -> Arrays:
                 window.look_at(row)
     rows, score = best(0)
     sides = [rows_of(window.cues, row) for window, row in zip(windows, rows, strict=True)]
-    first, second = (unit(window.vectors()[row]) for window, row in zip(windows, rows, strict=True))
+    first, second = (window.vectors()[row] for window, row in zip(windows, rows, strict=True))
     # A false boundary inside one shot would otherwise be the perfect match.
     same_picture = (
         np.abs(sides[0]["glance"].astype(int) - sides[1]["glance"]).mean()
         < SAME_PICTURE * sides[0]["glance"].std()
     )
     cut = {
-        "cosine": np.array(0 if same_picture or score <= 0 else first @ second),
+        "cosine": np.array(0 if same_picture or score <= 0 else unit(first) @ unit(second)),
+        "fitness": np.linalg.norm([first, second], axis=1).min(),
         "frames": np.array([window.frames[row] for window, row in zip(windows, rows, strict=True)]),
         "score": np.array(score),
         "why": np.array(wish.mix.explain(*sides) if score > 0 else ""),
@@ -103,8 +109,9 @@ def _best_cut(outgoing: Spot, incoming: Spot, wish: Wish) -> Arrays:
     return cut
 
 
-def _verdict(cut: Arrays, floor: float) -> tuple[float, str]:
-    return (float(cut["score"]), str(cut["why"])) if cut["cosine"] >= floor else (0.0, "")
+def _verdict(cut: Arrays, floor: float, fitness: float) -> tuple[float, str]:
+    holds = cut["cosine"] >= floor and cut["fitness"] >= fitness
+    return (float(cut["score"]), str(cut["why"])) if holds else (0.0, "")
 
 
 def _side(spot: Spot, cut: Arrays, index: int) -> Side:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from reelmatch.arrays import Arrays, Bools, Floats, Ints, Pixels
+from reelmatch.arrays import Arrays, Bools, Floats, Ints, Pixels, unit
 from reelmatch.features import content, silhouettes
 from reelmatch.features.flow import Flow
 from reelmatch.features.motion import reach_of
@@ -50,7 +50,7 @@ class Reel:
     def animated(self) -> Bools:
         """[num_shots]."""
         firsts = np.flatnonzero(np.diff(self.clips.shots, prepend=-1))
-        return content.is_animated(np.add.reduceat(self.clips.embeddings, firsts))
+        return content.is_animated(unit(np.add.reduceat(self.clips.embeddings, firsts)))
 
     @cached_property
     def looks(self) -> Pixels:

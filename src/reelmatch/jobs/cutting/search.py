@@ -1,12 +1,13 @@
 """Search by moment: shortlist pairs from what the library holds, then look closely at those alone."""
 
 import dataclasses
+import logging
 from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
-from reelmatch.arrays import Floats, Ints
+from reelmatch.arrays import Ints, Pixels
 from reelmatch.jobs.cutting.cut_points import exact_cuts, vector_at
 from reelmatch.jobs.cutting.gather import Wish, labelled, moments_of, wanted_clips
 from reelmatch.jobs.cutting.reel import Reel
@@ -19,7 +20,9 @@ from reelmatch.progress import task
 from reelmatch.results.match_cuts import MatchCut
 from reelmatch.time import format_time
 
-MOST_MOMENTS, MOST_IN_FILM = 100_000, 3_000
+log = logging.getLogger("reelmatch")
+
+MOST_MOMENTS, MOST_IN_FILM = 75_000, 3_000
 """On each side. They bound memory and time; past them a shot keeps only its best moments."""
 SPARE_PAIRS = 16
 """A close look changes the order, so it is given to this many more pairs than are wanted, and half again."""
@@ -27,6 +30,8 @@ ROUGH_FLOOR = 0.75
 """The share of the floor that a pair must reach before its cut points are found."""
 LIKE_FLOOR = 0.85
 """With one side fixed there is less to choose from, and the user wants to see the nearest."""
+MOST_LOOSE, LOOSE_FITNESS = 3, 0.91
+"""A loose pair needs two sure figures with faces: a false silhouette seldom has one."""
 ONE_SHOT = "The footage has only one shot, and a match cut needs two."
 
 
@@ -38,7 +43,7 @@ class Search:
     def __init__(self, entries: Sequence[Entry], wish: Wish) -> None:
         self.wish, self.entries = wish, list(entries)
         self.num_films = len(entries)
-        self._likeness: dict[int, Floats] = {}
+        self._likeness: dict[int, Pixels] = {}
         # A hundred films' reels would not fit in memory.
         self.reel = lru_cache(maxsize=4)(lambda number: Reel(self.entries[number], wish.flow))
 
@@ -90,7 +95,26 @@ class Search:
     def _ranked(
         self, outgoing: Moments, incoming: Moments, top: int, fixed: Spot | None = None
     ) -> list[MatchCut]:
-        floor = self.wish.mix.floor * (LIKE_FLOOR if fixed else 1)
+        mix = self.wish.mix
+        if cuts := self._above(mix.floor * (LIKE_FLOOR if fixed else 1), 0, outgoing, incoming, top, fixed):
+            return cuts
+        kind, *others = mix.weights
+        if kind.loose_floor and not others:
+            cuts = self._above(
+                kind.loose_floor, LOOSE_FITNESS, outgoing, incoming, min(top, MOST_LOOSE), fixed
+            )
+        if not cuts:
+            where = "in different films" if self.wish.across_films else "of different setups"
+            kinds = " and ".join(kind.name for kind in mix.weights)
+            raise NoMatchError(f"No two shots {where} match well enough in {kinds}.")
+        log.warning(
+            "No two shots match closely, so these are the nearest. More footage gives better matches."
+        )
+        return [dataclasses.replace(cut, why=f"Loose. {cut.why}") for cut in cuts]
+
+    def _above(
+        self, floor: float, fitness: float, outgoing: Moments, incoming: Moments, top: int, fixed: Spot | None
+    ) -> list[MatchCut]:
         pairs = shortlist(
             outgoing,
             incoming,
@@ -107,29 +131,26 @@ class Search:
             else self.spots(outgoing.films[first], outgoing.frames[first], leaving=True)
         )
         enters = self.spots(incoming.films[second], incoming.frames[second], leaving=False)
-        cuts = exact_cuts(list(zip(leaves, enters, strict=True)), self.wish, floor=floor)
+        cuts = exact_cuts(list(zip(leaves, enters, strict=True)), self.wish, floor=floor, fitness=fitness)
         scores = np.array([cut.score for cut in cuts]) * freshness_of(
             outgoing, incoming, first, second, self._likeness
         )
         order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]
         setups = outgoing.setups[first[order]], incoming.setups[second[order]]
         kept = order[varied(*setups, top=top, fixed_first=fixed is not None)]
-        if not len(kept):
-            where = "in different films" if self.wish.across_films else "of different setups"
-            kinds = " and ".join(kind.name for kind in self.wish.mix.weights)
-            raise NoMatchError(f"No two shots {where} match well enough in {kinds}.")
         return [dataclasses.replace(cuts[index], score=float(scores[index])) for index in kept]
 
-    def _nearness(self, reel: Reel) -> Floats:
-        """The shots' likeness, raised for neighbours: those share a scene, and its sound."""
-        alike = reel.likeness
-        places = np.arange(reel.num_shots)
-        apart = np.abs(places[:, None] - places)
-        if "sound" in self.wish.mix.needs:
-            return np.maximum(
-                alike, np.select([apart == 1, apart <= 4], [1, LIKELY_SETUP - 0.01]), dtype=np.float16
+    def _nearness(self, reel: Reel) -> Pixels:
+        """The shots' likeness out of 255, raised for neighbours: those share a scene, and its sound."""
+        alike = reel.likeness.copy()
+        by_sound = "sound" in self.wish.mix.needs
+        least = [1, *[LIKELY_SETUP - 0.01] * 3] if by_sound else [(SAME_SCENE + LIKELY_SETUP) / 2]
+        for apart, value in enumerate(least, 1):
+            shots = np.arange(reel.num_shots - apart)
+            alike[shots, shots + apart] = alike[shots + apart, shots] = alike[shots, shots + apart].clip(
+                value
             )
-        return np.maximum(alike, (apart == 1) * (SAME_SCENE + LIKELY_SETUP) / 2, dtype=np.float16)
+        return np.ceil(255 * alike.astype(np.float32).clip(0, 1)).astype(np.uint8)
 
     def _sought(self) -> str:
         return " together with ".join(kind.lack for kind in self.wish.mix.weights)

@@ -1,5 +1,6 @@
 """`frame` and `shape`: two silhouettes of one size, in one place, in one pose."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -81,5 +82,5 @@ def _kind(name: str, of: str, floor: float, lack: str) -> Kind:
     )
 
 
-FRAME = _kind("frame", "figure", 0.55, "people or characters")
+FRAME = replace(_kind("frame", "figure", 0.55, "people or characters"), loose_floor=0.35)
 SHAPE = _kind("shape", "subject", 0.62, "object that stands out")

@@ -25,6 +25,8 @@ class Kind:
     scrutinise: Callable[[Arrays, Arrays], Floats] | None = None
     """From the cues of n and of m moments to [n, m] factors from 0 to 1: what no inner product can weigh.
     Only shortlisted pairs get it."""
+    loose_floor: float | None = None
+    """Where no pair reaches `floor`, the nearest few that reach this are offered, and called loose."""
 
 
 def ramp(values: Floats, start: float, end: float) -> Floats:
