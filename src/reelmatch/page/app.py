@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
-from starlette.responses import FileResponse
 from starlette.types import ASGIApp
 
 from reelmatch.errors import ReelmatchError
@@ -25,6 +24,10 @@ from reelmatch.page.routes import (
 )
 from reelmatch.page.wire import Answer
 
+ROUTERS = [
+    routes.router
+    for routes in (activity, alignments, cuts, exports, films, folders, labelling, media, rough_cuts, search)
+]
 STATIC = Path(__file__).with_name("static")
 # Not left to the system's table: on Windows that often calls a script plain text, and browsers refuse it.
 MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -33,17 +36,22 @@ MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css
 def app_for(desk: Desk) -> ASGIApp:
     app = FastAPI(openapi_url=None, default_response_class=Answer)
     app.state.desk = desk
-    for routes in (activity, alignments, cuts, exports, films, folders, labelling, media, rough_cuts, search):
-        app.include_router(routes.router)
+    for router in ROUTERS:
+        app.include_router(router)
 
-    files = {file.relative_to(STATIC).as_posix(): file for file in STATIC.rglob("*.*")}
+    files = {
+        file.relative_to(STATIC).as_posix(): (file.read_bytes(), media_type)
+        for suffix, media_type in MEDIA_TYPES.items()
+        for file in STATIC.rglob(f"*{suffix}")
+    }
 
     @app.get("/")
     @app.get("/static/{name:path}")
-    async def own_file(name: str = "index.html") -> FileResponse:
+    async def own_file(name: str = "index.html") -> Response:
         if name not in files:
             raise HTTPException(404)
-        return FileResponse(files[name], media_type=MEDIA_TYPES.get(files[name].suffix))
+        content, media_type = files[name]
+        return Response(content, media_type=media_type)
 
     @app.exception_handler(ReelmatchError)
     async def mistake(_: Request, error: ReelmatchError) -> Answer:

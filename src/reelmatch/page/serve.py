@@ -1,11 +1,13 @@
 """Serve the review page on this machine, to this user alone."""
 
 import logging
+import signal
 import socket
 import tempfile
 import threading
 import webbrowser
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import uvicorn
@@ -15,6 +17,7 @@ from reelmatch.files import PathLike
 from reelmatch.library.store import Library
 from reelmatch.page.app import app_for
 from reelmatch.page.desk import Desk
+from reelmatch.page.routes.alignments import open_latest
 
 log = logging.getLogger("reelmatch")
 
@@ -44,13 +47,27 @@ def review(*, port: int = 0, browser: bool = True, library: Library | PathLike |
             # A browser for the terminal would not return until it was closed.
             launcher = _launcher(desk.scratch, address)
             threading.Thread(target=webbrowser.open, args=(launcher.as_uri(),), daemon=True).start()
+        threading.Thread(target=open_latest, args=(desk,), daemon=True).start()
         log.addHandler(desk.jobs)
         try:
-            with suppress(KeyboardInterrupt):
+            with suppress(KeyboardInterrupt), _tidying_when_terminated():
                 uvicorn.Server(config).run([listener])
         finally:
             desk.jobs.cancel_all(wait_seconds=5)
             log.removeHandler(desk.jobs)
+
+
+@contextmanager
+def _tidying_when_terminated() -> Iterator[None]:
+    """Uvicorn stops on SIGTERM and then raises it again, which would end the process before any tidying."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def _listening(port: int) -> socket.socket:

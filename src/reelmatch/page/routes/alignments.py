@@ -1,7 +1,9 @@
 """An open alignment: its lines, changes to its pins, and its similarity matrix."""
 
+import itertools
 import threading
-from typing import Annotated
+from contextlib import suppress
+from typing import Annotated, NoReturn
 
 import numpy as np
 from fastapi import APIRouter, HTTPException, Query, Response
@@ -12,10 +14,12 @@ from reelmatch.errors import ReelmatchError
 from reelmatch.export.wording import remarks_on
 from reelmatch.jobs.align import Aligning
 from reelmatch.library.pins import Pin
-from reelmatch.library.scripts import scripts_of
+from reelmatch.library.scripts import latest_script, make_latest, scripts_of
 from reelmatch.library.shots import detection_of
 from reelmatch.page.desk import Desk, TheDesk, changed_elsewhere
 from reelmatch.page.wire import Answer, Record, span_of
+from reelmatch.page.work import CancelledError
+from reelmatch.progress import reporting_to
 from reelmatch.results.alignment import AlignedLine
 from reelmatch.time import Span
 
@@ -26,19 +30,23 @@ MOST_MATRIX_ROWS = 400
 
 Frames = list[tuple[NonNegativeInt, NonNegativeInt]]
 
+_opening: dict[str, threading.Lock] = {}
+_versions = itertools.count(1)
+"""One count for all, so that a tab's version still holds if its alignment is let go and opened again."""
+
 
 class Sitting:
     """An `Aligning` that several tabs share. Each is sent only the lines that changed since it last asked."""
 
     def __init__(self, aligning: Aligning) -> None:
         self.aligning, self.lock = aligning, threading.RLock()
-        self.alignment, self.version = aligning.result(), 1
-        self._changed_in = [1] * len(self.alignment.lines)
+        self.alignment, self.version = aligning.result(), next(_versions)
+        self._changed_in = [self.version] * len(self.alignment.lines)
 
     def changes(self, since: int) -> Record:
         with self.lock:
             before, self.alignment = self.alignment.lines, self.aligning.result()
-            self.version += 1
+            self.version = next(_versions)
             for index, (old, new) in enumerate(zip(before, self.alignment.lines, strict=True)):
                 if old is not new and old != new:
                     self._changed_in[index] = self.version
@@ -79,15 +87,37 @@ def open_alignment(desk: TheDesk, film_id: str, script_id: str) -> Record:
     return desk.jobs.start("Aligning", lambda: _opened(desk, film_id, script_id))
 
 
-def _opened(desk: Desk, film_id: str, script_id: str) -> Record:
+def open_latest(desk: Desk) -> None:
+    """Get the last script ready while the browser starts, unless that needs long work."""
+
+    def refuse(label: str, total: float | None) -> NoReturn:
+        raise CancelledError
+
+    with suppress(ReelmatchError, CancelledError), reporting_to(refuse):
+        if latest := latest_script(desk.library):
+            _sitting(desk, *latest)
+
+
+def _sitting(desk: Desk, film_id: str, script_id: str) -> tuple[str, Sitting]:
+    """And its name, which changes when the script or the shots do."""
     entry, file = desk.entry(film_id), scripts_of(desk.library, film_id).get(script_id)
     if file is None:
         raise ReelmatchError("That script is no longer listed for this film. Add it again.")
     script = reelmatch.read_script(file.path, column=file.column)
     name = f"{hash((entry.id, entry.film.path, file, script, detection_of(entry).edges.tobytes())):x}"
-    sitting = desk.find(Sitting, name) or Sitting(Aligning(entry, script, subtitles=file.subtitles))
+    with _opening.setdefault(name, threading.Lock()):
+        sitting = desk.find(Sitting, name)
+        if sitting is None:
+            sitting = Sitting(Aligning(entry, script, subtitles=file.subtitles, transcribe=file.transcribe))
+        return desk.hold(sitting, name), sitting
+
+
+def _opened(desk: Desk, film_id: str, script_id: str) -> Record:
+    name, sitting = _sitting(desk, film_id, script_id)
+    make_latest(desk.library, film_id, script_id)
+    script = sitting.alignment.script
     return sitting.changes(0) | {
-        "id": desk.hold(sitting, name),
+        "id": name,
         "lines": [{"text": line.text, "kind": line.kind, "speaker": line.speaker} for line in script.lines],
         "wrongFilm": sitting.alignment.wrong_film,
         "hasMatrix": sitting.alignment.evidence is not None,

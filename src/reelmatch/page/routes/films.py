@@ -28,6 +28,7 @@ class NewScript(BaseModel):
     path: UserPath
     column: str | None = None
     subtitles: UserPath | None = None
+    transcribe: bool = False
 
 
 @router.get("")
@@ -71,7 +72,7 @@ def shots(desk: TheDesk, film_id: str) -> Record:
 
 @router.post("/{film_id}/scripts")
 def add_script(desk: TheDesk, film_id: str, new: NewScript) -> Record:
-    entry, script = desk.entry(film_id), ScriptFile(new.path, new.column or None, new.subtitles)
+    entry, script = desk.entry(film_id), ScriptFile(**dict(new))
     reelmatch.read_script(script.path, column=script.column)  # A bad one is refused while its dialog is open.
     with desk.deciding():
         remember_script(desk.library, entry.id, script)

@@ -61,13 +61,18 @@ export function showDialog(title, ...children) {
 /** A canvas's context, cleared, with one unit to a CSS pixel on any screen. */
 export function freshContext(canvas) {
   const [width, height, scale] = [canvas.clientWidth, canvas.clientHeight, devicePixelRatio];
-  [canvas.width, canvas.height] = [width * scale, height * scale];
+  const pixels = [width, height].map((side) => Math.round(side * scale));
+  if (canvas.width !== pixels[0] || canvas.height !== pixels[1]) [canvas.width, canvas.height] = pixels;
   const pen = canvas.getContext("2d");
-  pen.scale(scale, scale);
+  pen.setTransform(scale, 0, 0, scale, 0, 0);
+  pen.clearRect(0, 0, width, height);
   return { pen, width, height };
 }
 
-export const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+const colours = {};
+
+export const colour = (name) =>
+  (colours[name] ??= getComputedStyle(document.documentElement).getPropertyValue(`--${name}`));
 
 export const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 

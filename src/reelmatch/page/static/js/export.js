@@ -9,7 +9,7 @@ const FORMATS = {
   Timeline: {
     ".otio": "OpenTimelineIO",
     ".fcpxml": "Final Cut Pro",
-    ".xml": "Premiere, Resolve",
+    ".xml": "Premiere Pro",
     ".edl": "EDL",
   },
   Text: { ".srt": "SubRip", ".vtt": "WebVTT", ".csv": "Spreadsheet", ".json": "JSON" },
@@ -31,6 +31,7 @@ export function showExport(subjects) {
   );
   const which = el(
     "fieldset.row",
+    { hidden: subjects.length < 2 },
     el("legend", "What"),
     subjects.map(({ label }, index) => tick(label, radio("subject", index, index === 0))),
   );

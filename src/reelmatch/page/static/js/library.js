@@ -19,10 +19,12 @@ export function addScript(film) {
     title: `Align a script to ${film.name}`,
     action: "Align",
     start: film.path,
-    subtitles: true,
+    dialogue: true,
     async choose(script) {
       const { id } = await post(`films/${film.id}/scripts`, script);
-      location.hash = `#/film/${film.id}/${id}`;
+      const address = `#/film/${film.id}/${id}`;
+      if (location.hash === address) location.reload();
+      else location.hash = address;
     },
   });
 }

@@ -21,7 +21,8 @@ export class Listbox {
     });
   }
 
-  setItems(items) {
+  /** With `batch`, items are wrapped that many together, and the browser lays out only the batches in view. */
+  setItems(items, { batch } = {}) {
     items.forEach((item, index) => {
       item.id = `${this.#id}-${index}`;
       item.setAttribute("role", "option");
@@ -30,7 +31,9 @@ export class Listbox {
     [this.items, this.index] = [items, -1];
     this.element.removeAttribute("aria-activedescendant");
     this.element.hidden = !items.length;
-    fill(this.element, items);
+    const wrapped = (_, at) =>
+      el(".batch", { role: "presentation" }, items.slice(at * batch, (at + 1) * batch));
+    fill(this.element, batch ? Array.from({ length: Math.ceil(items.length / batch) }, wrapped) : items);
   }
 
   /** Selects without telling anyone. */

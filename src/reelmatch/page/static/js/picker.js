@@ -1,6 +1,6 @@
 // Choosing a file or folder on this machine. Footage is used where it lies, and never copied.
 
-import { button, counted, el, field, fill, form, showDialog } from "./dom.js";
+import { button, checkbox, counted, el, field, fill, form, showDialog, tick } from "./dom.js";
 import { post } from "./server.js";
 
 /**
@@ -55,13 +55,17 @@ export function pick({ title, action, hint, type, start, options, choose }) {
   explaining(() => open(start ?? sessionStorage.getItem("folder")))();
 }
 
-export function pickScript({ title, action, start, subtitles: askForSubtitles, choose }) {
+export function pickScript({ title, action, start, dialogue, choose }) {
   const [column, subtitles] = [el("input", { type: "text" }), el("input", { type: "text" })];
+  const transcribe = checkbox();
   const options = el(
     "details",
     el("summary", "Options"),
     field("Column that holds the text, if it is a table", column),
-    askForSubtitles && field("Path of the dialogue's subtitles, if not beside the film", subtitles),
+    dialogue && [
+      field("Path of the dialogue's subtitles, if not beside the film", subtitles),
+      tick("With no subtitles, transcribe the dialogue", transcribe),
+    ],
   );
   pick({
     title,
@@ -69,7 +73,13 @@ export function pickScript({ title, action, start, subtitles: askForSubtitles, c
     start,
     options,
     type: "other",
-    hint: "Plain text, Markdown, Fountain, Final Draft, PDF, DOCX, CSV, XLSX or subtitles.",
-    choose: (path) => choose({ path, column: column.value || null, subtitles: subtitles.value || null }),
+    hint: "Text, Markdown, Fountain, Final Draft, PDF, DOCX, a table or subtitles.",
+    choose: (path) =>
+      choose({
+        path,
+        column: column.value || null,
+        subtitles: subtitles.value || null,
+        transcribe: transcribe.checked,
+      }),
   });
 }

@@ -61,6 +61,7 @@ export function view() {
     decisions.clear();
     fill(message);
     list.setItems(made.lines.map(() => el(".line")));
+    list.element.style.setProperty("--digits", String(made.lines.length).length);
     list.mark(0);
     take(made);
     list.element.focus();
@@ -79,7 +80,7 @@ export function view() {
       cut.lines.reduce((sum, line) => sum + line.pause + line.seconds, 0),
       cut.lines.filter(isGap),
     ];
-    summary.textContent = `${stemOf(narration.path)}: ${counted(cut.lines.length, "line")}, ${formatTime(seconds)}, ${counted(gaps.length, "gap")}`;
+    summary.textContent = `${narration.path.split(/[\\/]/).pop()} · ${counted(cut.lines.length, "line")} · ${formatTime(seconds)} · ${counted(gaps.length, "gap")}`;
     showSelected();
   }
 

@@ -5,6 +5,7 @@ import { DRAGGED_LINE } from "./script.js";
 import { StripPainter, paintOverview } from "./strip_painter.js";
 
 const OPENING_SECONDS = 60;
+const OPENING_SHOTS = 16;
 const FEWEST_FRAMES = 12;
 const SNAP_PIXELS = 8;
 const GRIP_PIXELS = 7;
@@ -14,7 +15,7 @@ export class Filmstrip {
   #length;
   #selected = -1;
   #dragged;
-  #drawing;
+  #stale = new Set();
   #canvas = el("canvas.pictures");
   #marks = el("canvas", { "aria-hidden": "true" });
   #lane = el(".lane");
@@ -24,8 +25,12 @@ export class Filmstrip {
   /** `select(index)` and `pin(index, span)` are how it asks for changes. */
   constructor({ film, clock, shots, lines, player, select, pin }) {
     Object.assign(this, { film, clock, shots, lines, player, select, pin });
-    this.painter = new StripPainter(film, clock, shots, () => this.redraw());
-    this.#length = Math.min(film.frames, OPENING_SECONDS * clock.rate);
+    this.painter = new StripPainter(film, clock, shots, () => this.#redraw("pictures"));
+    this.#length = Math.min(
+      film.frames,
+      OPENING_SECONDS * clock.rate,
+      (OPENING_SHOTS * film.frames) / (shots.edges.length - 1),
+    );
     this.slider = el("input", {
       type: "range",
       max: film.frames - 1,
@@ -46,15 +51,14 @@ export class Filmstrip {
       select(index);
       pin(index, shots.spanAt(this.#frameAt(event)));
     };
-    const refresh = () => (paintOverview(this.#marks, lines, film.frames), this.redraw());
-    new ResizeObserver(refresh).observe(this.track);
-    lines.addEventListener("change", refresh);
+    new ResizeObserver(() => this.#redraw("pictures", "lines", "overview")).observe(this.track);
+    lines.addEventListener("change", () => this.#redraw("lines", "overview"));
     player.addEventListener("frame", () => this.#follow());
   }
 
   set selected(index) {
     this.#selected = index;
-    this.redraw();
+    this.#redraw("lines");
   }
 
   zoom(factor, around = this.player.frame) {
@@ -70,21 +74,28 @@ export class Filmstrip {
       this.#scrollTo(Math.min((start + end - this.#length) / 2, start - this.#length / 10));
   }
 
-  redraw() {
-    this.#drawing ||= requestAnimationFrame(() => {
-      this.#drawing = 0;
-      if (!this.track.clientWidth) return;
-      this.painter.paint(this.#canvas, this.#first, this.#length);
-      this.#drawLines();
-      this.#drawPlayhead();
-      this.#window.style.left = `${(100 * this.#first) / this.film.frames}%`;
-      this.#window.style.width = `${(100 * this.#length) / this.film.frames}%`;
-    });
+  /** Before the next paint. Each part is "pictures", "lines" or "overview". */
+  #redraw(...parts) {
+    if (!this.#stale.size) requestAnimationFrame(() => this.#draw());
+    for (const part of parts) this.#stale.add(part);
+  }
+
+  #draw() {
+    const stale = this.#stale;
+    this.#stale = new Set();
+    if (!this.track.clientWidth) return;
+    if (stale.has("overview")) paintOverview(this.#marks, this.lines, this.film.frames);
+    if (stale.has("pictures")) this.painter.paint(this.#canvas, this.#first, this.#length);
+    if (!stale.has("lines")) return;
+    this.#drawLines();
+    this.#drawPlayhead();
+    this.#window.style.left = `${(100 * this.#first) / this.film.frames}%`;
+    this.#window.style.width = `${(100 * this.#length) / this.film.frames}%`;
   }
 
   #scrollTo(first) {
     this.#first = clamp(first, 0, this.film.frames - this.#length);
-    this.redraw();
+    this.#redraw("pictures", "lines");
   }
 
   #follow() {
@@ -192,14 +203,14 @@ export class Filmstrip {
       this.#dragged = { index, span };
       this.player.pause();
       this.player.seek(part === "end" ? span[1] - 1 : span[0]);
-      this.redraw();
+      this.#redraw("lines");
     };
     const release = async (completed) => {
       const dragged = this.#dragged;
       if (completed && dragged) await this.pin(index, dragged.span);
       else if (completed) this.player.seek(Math.floor(grabbed));
       if (this.#dragged === dragged) this.#dragged = undefined;
-      this.redraw();
+      this.#redraw("lines");
     };
     return { move, release };
   }

@@ -46,7 +46,7 @@ export function linePanel({ clock, lines, script, pin }, commands) {
   }
 
   const labels = {
-    confirm: "Right",
+    confirm: "Confirm",
     start: "In",
     end: "Out",
     shot: "This shot",

@@ -1,7 +1,8 @@
 // The film's player. It counts in frames, and fires "frame" and "speed" when those change.
 
 import { clamp, el } from "../dom.js";
-import { report } from "../messages.js";
+import { announce, report } from "../messages.js";
+import { Picture } from "../pictures.js";
 import { work } from "../work.js";
 
 const FASTEST = 8;
@@ -10,6 +11,9 @@ export class Player extends EventTarget {
   frame = 0;
   /** 0 is paused, and below 0 is backwards. */
   speed = 0;
+  /** Shows the frame while there is nothing to play yet: a proxy takes a while to make. */
+  stand = new Picture({ large: true });
+  #loading;
   #film;
   #clock;
   #source;
@@ -27,7 +31,15 @@ export class Player extends EventTarget {
   }
 
   async load({ proxy = false } = {}) {
-    this.#source = await work(`films/${this.#film.id}/source`, { proxy });
+    if (this.#loading) return announce("The film is not ready to play yet.");
+    this.#loading = true;
+    this.#showFrame();
+    try {
+      this.#source = await work(`films/${this.#film.id}/source`, { proxy });
+    } finally {
+      this.#loading = false;
+    }
+    this.stand.element.remove();
     this.video.src = this.#source.url;
     this.dispatchEvent(new CustomEvent("source", { detail: this.#source.copy }));
   }
@@ -72,6 +84,7 @@ export class Player extends EventTarget {
 
   /** Aims at the frame's middle, clear of rounding. A seek under way is let finish, or scrubbing shows nothing. */
   #showFrame(interrupt = false) {
+    if (!this.#source) this.stand.show(this.#film.id, this.frame);
     if (!this.video.readyState || (this.video.seeking && !interrupt)) return;
     const time =
       this.#source.offset + (this.#clock.timeOf(this.frame) + this.#clock.timeOf(this.frame + 1)) / 2;
@@ -80,7 +93,7 @@ export class Player extends EventTarget {
   }
 
   #run(speed) {
-    if (!this.#source) return;
+    if (!this.#source) return void this.load().catch(report);
     cancelAnimationFrame(this.#ticking);
     if (this.speed <= 0 && speed > 0) this.#showFrame(true);
     [this.speed, this.#stopAt] = [speed, undefined];

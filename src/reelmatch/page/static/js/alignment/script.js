@@ -5,6 +5,7 @@ import { Listbox } from "../listbox.js";
 
 export const DRAGGED_LINE = "application/x-reelmatch-line";
 
+const LINES_IN_BATCH = 25;
 const MARKS = { pinned: "pinned", doubtful: "check" };
 
 export class ScriptList extends Listbox {
@@ -26,7 +27,9 @@ export class ScriptList extends Listbox {
   #update(changed) {
     const items = this.items.length ? this.items : this.#lines.all.map(() => el(".line"));
     for (const index of changed) this.#describe(items[index], index);
-    if (items !== this.items) this.setItems(items);
+    if (items === this.items) return;
+    this.element.style.setProperty("--digits", String(items.length).length);
+    this.setItems(items, { batch: LINES_IN_BATCH });
   }
 
   #describe(item, index) {

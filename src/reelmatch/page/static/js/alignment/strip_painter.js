@@ -29,7 +29,7 @@ export class StripPainter {
     const tall = height - RULER;
     const wide = Math.max((tall * this.#film.width) / this.#film.height, 40);
     // Whole powers of two, so that most pictures serve again after a scroll or a zoom.
-    const step = 2 ** Math.max(Math.floor(Math.log2((wide * length) / width)), 0);
+    const step = 2 ** Math.max(Math.round(Math.log2((wide * length) / width)), 0);
     const [from, to] = [this.#shots.indexAt(first), this.#shots.indexAt(first + length)];
     const crowded = (to - from) * NARROWEST_SHOT > width;
     const edges = crowded ? [0, this.#film.frames] : this.#shots.edges.slice(from, to + 2);

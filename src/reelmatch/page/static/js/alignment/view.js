@@ -23,31 +23,39 @@ export function view() {
   const toLibrary = () => el("a.button.primary", { href: "#/library" }, "Go to the library");
   let open, asked;
 
-  async function enter([filmId, scriptId], query) {
+  async function enter([filmId, scriptId = ""], query) {
     if (!filmId) {
       if (open) return location.replace(open.address);
       return message("No film is open", el("p", "Open a film, and add its script."), toLibrary());
     }
-    const address = (asked = `#/film/${filmId}/${scriptId ?? ""}`);
-    if (open?.address !== address || open.failed) {
-      open = undefined;
-      message("Opening…");
-      const aligning = scriptId && work(`films/${filmId}/scripts/${scriptId}/alignment`);
-      aligning?.catch?.(() => {}); // Its failure is shown later, in the script's place.
-      try {
-        const [film, edges] = await Promise.all([get(`films/${filmId}`), work(`films/${filmId}/shots`)]);
-        if (asked !== address) return;
-        open = { address, ...workbench(film, new Shots(edges), scriptId, aligning) };
-      } catch (error) {
-        if (error.status === 401) throw error;
-        return asked === address && message("The film was not opened", el("p", error.message), toLibrary());
-      }
-      fill(element, open.content);
-      const opened = open;
-      opened.failed = !(await opened.ready);
-    }
+    const address = (asked = `#/film/${filmId}/${scriptId}`);
+    const align = () => work(`films/${filmId}/scripts/${scriptId}/alignment`);
+    const before = open?.address === address && open;
+    if (!before) await build(address, filmId, scriptId, align);
     if (query.has("frame")) open?.player.seek(Number(query.get("frame")) || 0);
     open?.resume();
+    if (!before || !scriptId) return;
+    // The script may have been edited since it was opened.
+    const { id } = await align().catch(() => ({ id: null }));
+    if (id === before.lines.id || open !== before) return;
+    await build(address, filmId, scriptId, align);
+    open?.resume();
+  }
+
+  async function build(address, filmId, scriptId, align) {
+    open = undefined;
+    message("Opening…");
+    let film, edges;
+    try {
+      [film, edges] = await Promise.all([get(`films/${filmId}`), work(`films/${filmId}/shots`)]);
+    } catch (error) {
+      if (error.status === 401) throw error;
+      return asked === address && message("The film was not opened", el("p", error.message), toLibrary());
+    }
+    if (asked !== address) return;
+    open = { address, ...workbench(film, new Shots(edges), scriptId, scriptId && align()) };
+    fill(element, open.content);
+    await open.ready;
   }
 
   return {
@@ -151,7 +159,7 @@ function workbench(film, shots, scriptId, aligning) {
           add("Add a script"),
         ),
       );
-      return true;
+      return;
     }
     fill(side, empty("Aligning…"));
     try {
@@ -166,7 +174,7 @@ function workbench(film, shots, scriptId, aligning) {
           again,
         ),
       );
-      return false;
+      return;
     }
     const { undo, redo } = lines.decisions;
     commands.unshift(...Object.values(editing), ...script.commands("line"), undo, redo, toggleMatrix);
@@ -185,15 +193,13 @@ function workbench(film, shots, scriptId, aligning) {
     announce(
       `${counted(lines.all.length, "line")}, ${lines.count("doubtful")} to check. N goes to the next; ? lists the keys.`,
     );
-    return true;
   }
 
   const scripts = el("select", {
     "aria-label": "Script",
     onchange: () => (location.hash = `#/film/${film.id}/${scripts.value}`),
   });
-  offer(scripts, [...film.scripts.map(({ id, name }) => [id, name]), ["", "No script"]]).value =
-    scriptId ?? "";
+  offer(scripts, [...film.scripts.map(({ id, name }) => [id, name]), ["", "No script"]]).value = scriptId;
   player.load().catch(report);
   const content = [
     el(
@@ -209,7 +215,7 @@ function workbench(film, shots, scriptId, aligning) {
       ".workbench",
       el(
         ".stage",
-        el(".screens", el(".screen", player.video, caption), matrix.element),
+        el(".screens", el(".screen", player.stand.element, player.video, caption), matrix.element),
         transport(parts, playing),
         under,
       ),
@@ -219,7 +225,7 @@ function workbench(film, shots, scriptId, aligning) {
   ];
 
   function resume() {
-    scripts.value = scriptId ?? "";
+    scripts.value = scriptId;
     lines.decisions.catchUp();
     if (!lines.id || document.querySelector("dialog")) return;
     script.element.focus();

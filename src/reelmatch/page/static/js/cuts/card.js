@@ -3,6 +3,7 @@
 import { el, fill } from "../dom.js";
 import { Excerpt, acrossCut } from "../excerpt.js";
 import { Picture } from "../pictures.js";
+import { formatTime } from "../time.js";
 import { SIDES, describe, frameAtCut } from "./viewer.js";
 
 export class Card {
@@ -33,12 +34,13 @@ export class Card {
     this.#loop.show(acrossCut(pair));
     SIDES.forEach((side, index) => this.#stills[index].show(...frameAtCut(pair, side)));
     const [score, verdict] = [pair.score.toFixed(2), pair.verdict ?? ""];
+    this.element.title = `${describe(pair)} ${pair.why}`;
     this.element.dataset.verdict = verdict;
     this.element.ariaLabel = `${this.#rank}. ${verdict && `${verdict}. `}${pair.why} ${describe(pair)} Score ${score}.`;
     fill(
       this.#caption,
       el("b", this.#rank),
-      el("span.why", pair.why),
+      el("span.why", SIDES.map((side) => formatTime(pair[side].time, 1)).join(" → ")),
       verdict && el("span.mark", verdict),
       el("span.note", score),
     );

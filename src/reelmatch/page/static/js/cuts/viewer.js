@@ -65,7 +65,12 @@ export class PairViewer {
     SIDES.forEach((side, index) => {
       for (const pictures of [this.#stills, this.#skins]) pictures[index].show(...frameAtCut(pair, side));
       const { name, time } = pair[side];
-      fill(this.#places[index], el("span", { title: name }, name), el("time", formatTime(time, 2)));
+      fill(
+        this.#places[index],
+        el("b", index ? "In" : "Out"),
+        el("span", { title: name }, name),
+        el("time", formatTime(time, 2)),
+      );
     });
   }
 
