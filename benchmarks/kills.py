@@ -9,6 +9,7 @@ import argparse
 import itertools
 import os
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -19,6 +20,7 @@ from pathlib import Path
 
 import reelmatch
 from benchmarks.process import print_table
+from reelmatch.errors import LibraryError
 from reelmatch.library import clips
 from reelmatch.library.films import Entry, add_film
 from reelmatch.library.labels import Candidate, FilmSpan, labels_in, set_label
@@ -88,16 +90,47 @@ def survive(folder: Path, kills: int, *, seed: int = 0) -> dict[str, int]:
     return counts | {"pins and labels stored": 2 * len(names)}
 
 
+def fill_up(disk: Path, folder: Path) -> dict[str, int]:
+    """Index, pin and label with less and less room left on `disk`."""
+    if shutil.disk_usage(disk).free > 16 << 20:
+        raise SystemExit(f"{disk} would be filled up: give a file system of 16 MB or less, such as a tmpfs.")
+    film, names = write_shots(folder / "film.mp4"), []
+    counts = {"rounds": 0, "refusals": 0, "damaged files": 0, "lost": 0}
+    with tempfile.TemporaryDirectory(dir=disk) as scratch:
+        library, ballast = Library(Path(scratch, "library")), Path(scratch, "ballast")
+        for room in range(96 << 10, -1, -4 << 10):
+            entry = add_film(library, film)
+            reelmatch.forget(film, library=library)
+            ballast.write_bytes(bytes(max(shutil.disk_usage(disk).free - room, 0)))
+            try:
+                reelmatch.index(film, library=library)
+            except LibraryError:
+                counts["refusals"] += 1
+            try:
+                for count in range(20):
+                    decide(entry, f"{room}n{count}")
+                    names.append(f"{room}n{count}")
+            except LibraryError:
+                counts["refusals"] += 1
+            counts["rounds"] += 1
+            counts["damaged files"] += sum(each.damage for each in reelmatch.verify(library=library.path))
+            counts["lost"] += len(lost(entry, names))
+            ballast.unlink()
+    return counts | {"pins and labels stored": 2 * len(names)}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=50)
+    parser.add_argument("--full-disk", type=Path, help="Instead, fill up this small file system.")
     parser.add_argument("--victim", nargs=2, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.victim:
         folder = Path(options.victim[0])
         work_until_killed(Library(folder / "library"), folder / "film.mp4", options.victim[1])
     with tempfile.TemporaryDirectory() as scratch:
-        counts = survive(Path(scratch), options.kills)
+        folder = Path(scratch)
+        counts = fill_up(options.full_disk, folder) if options.full_disk else survive(folder, options.kills)
     print_table(list(counts), [list(counts.values())])
 
 

@@ -30,6 +30,29 @@ from reelmatch.results.rough_cut import trimmed
 from reelmatch.results.search import Hit
 
 RATE, SIZE = 24, (448, 252)
+ABSENT = [
+    "A submarine glides beneath the polar ice.",
+    "A herd of elephants crosses the savannah.",
+    "A chef slices onions in a restaurant kitchen.",
+    "Footballers celebrate a goal in a packed stadium.",
+    "A surgeon operates under bright lights.",
+    "A bride walks down the aisle.",
+    "Sushi is served on a wooden board.",
+    "A tractor ploughs a field of wheat.",
+    "Penguins waddle along a beach.",
+    "A ballerina spins on stage.",
+    "Children sit at their desks in a classroom.",
+    "A steam train crosses a viaduct.",
+    "Surfers ride a huge wave.",
+    "A violinist plays in an orchestra.",
+    "Scuba divers swim over a coral reef.",
+    "A camel caravan passes the pyramids.",
+    "A baby sleeps in a cot.",
+    "Formula One cars race around a bend.",
+    "A judge bangs her gavel.",
+    "Skiers queue for a chairlift.",
+]
+"""Lines that none of the four films shows."""
 
 Origin = Callable[[Hit], Iterator[tuple[str, float, float]]]
 """The stretches of the films, in seconds, that a clip shows."""
@@ -139,6 +162,8 @@ def main() -> None:
 
     header = ["method", "lines with a right clip (by film)", "longest clip right", "gaps", "clips a line"]
     print_table([*header, "mean join", "jump cuts"], [row(*each) for each in marks.items()])
+    gaps = sum(line.is_gap for line in reelmatch.assemble(ABSENT, footage).lines)
+    print(f"{gaps} of {len(ABSENT)} lines that no film shows got a gap.")
 
 
 if __name__ == "__main__":

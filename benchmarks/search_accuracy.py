@@ -4,7 +4,7 @@
 
 The first run encodes every picture and query in float, which takes five minutes; `--cache` keeps them.
 Book Dash: a page's alt text, or its story text, should find its picture among all 469. Films: a line should
-find, in all four films, a shot that shares half of itself or half of the line's reference span with that span.
+find, in all four films, a shot that overlaps its reference span by half of the shorter of the two.
 """
 
 import argparse

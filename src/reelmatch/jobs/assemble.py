@@ -15,7 +15,7 @@ from reelmatch.files import PathLike
 from reelmatch.jobs.cutting.smoothness import Moment, Smoothness
 from reelmatch.jobs.footage import Footage
 from reelmatch.jobs.index import indexed_films
-from reelmatch.jobs.offers import SHOWS, Offered, shots_for
+from reelmatch.jobs.offers import Offered, shots_for
 from reelmatch.library.lines import embeddings_of
 from reelmatch.library.store import Library
 from reelmatch.matchcut.montage.covers import MOMENTS, Offer
@@ -27,6 +27,7 @@ from reelmatch.script.lines import Kind, Line, Script
 from reelmatch.script.prompts import caption, prompts_of
 from reelmatch.script.read import script_of
 from reelmatch.script.speaking import WORDS_PER_MINUTE, speaking_seconds
+from reelmatch.time import Span
 
 log = logging.getLogger("reelmatch")
 
@@ -159,7 +160,7 @@ def _offer(offered: list[Offered], shots: list[int], windows: list[Hit], duratio
         seconds=np.array([float(min(one.shot.span.duration, duration)) for one in offered]),
         centres=np.array([float((each.moment or 0) - each.span.start) for each in windows]),
         worth=LEAST_WORTH + (fits - fits.min(initial=0)) / FIT_STEP,
-        shows=np.array([one.shot.score >= SHOWS for one in offered], bool),
+        shows=np.array([one.shows for one in offered], bool),
     )
 
 
@@ -180,6 +181,8 @@ def _covered(
         duration += clips[-1].span.duration
     if not parts or wanted + late < line.duration * (1 - 1e-6):
         duration = max(line.duration, duration)
-    choices = tuple(one.shot for one in offered)
-    covered = replace(line, duration=duration, clips=tuple(clips), choices=choices)
+    shots: dict[tuple[str, Span], Hit] = {}
+    for one in offered:
+        shots.setdefault((one.entry.id, one.shot.span), one.shot)
+    covered = replace(line, duration=duration, clips=tuple(clips), choices=tuple(shots.values()))
     return covered, late + duration - line.duration

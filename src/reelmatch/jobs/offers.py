@@ -1,6 +1,6 @@
 """For each line of a narration, the shots of the footage that suit it best."""
 
-from collections import Counter
+from bisect import insort
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -19,46 +19,58 @@ from reelmatch.results.search import Hit
 
 SHOTS_A_LINE, MOST_SHOTS_A_LINE = 20, 64
 """A line is offered the first number of shots, and one more for each of its seconds."""
+TAKES, SHOTS_WITH_TAKES = 3, 8
+"""Its best shots are each offered around several moments, so that there are more joins to choose from."""
 SHORTEST_SHOT = 0.4
-SHOWS, FILLS = 0.10, 0.06
-"""Cosines: a shot shows a line from the first up, and from the second it may fill out the line's time."""
+SHOWS_WITHIN, SHOWS_FROM = 0.025, (0.085, 0.12)
+"""A picture shows a line whose cosine is this near that of its best everyday phrase, kept to these bounds."""
+FILLS = 0.06
+"""From this cosine up, a shot that does not show a line may still fill out its time."""
+AROUND = 0.5
+"""How much the rest of the line's time counts in a fit, beside the moment itself."""
 
 
 @dataclass(frozen=True)
 class Offered:
     entry: Entry
     shot: Hit
-    """Whole, less any dissolve. Its `moment` is where it suits the line best."""
+    """Whole, less any dissolve. What plays of it lies around its `moment`."""
     fit: float
-    """The cosine around that moment, with what the lines around it add."""
+    """The cosine at and around that moment, with what the neighbouring lines add."""
+    shows: bool
 
 
 def shots_for(entries: Sequence[Entry], texts: Floats, seconds: Sequence[float]) -> list[list[Offered]]:
     """Best first, and none for a line that nothing shows. One film is in memory at a time."""
-    counts = [min(SHOTS_A_LINE + round(length), MOST_SHOTS_A_LINE) for length in seconds]
-    offered: list[list[Offered]] = [[] for _ in texts]
     context = context_of(texts, lambda: (turned(vectors_in(views_of(entry))) for entry in entries))
+    kept: list[list[list[Offered]]] = [[] for _ in texts]
     with task("Looking through the footage", len(entries)) as advance:
         for entry in entries:
             reel = Reel(entry, FLOWS["dis"])
             gains = context.gains(reel.clips.embeddings)
-            for line, text in enumerate(texts):
-                best = offered[line]
-                for shot in _best_of(reel, text, gains[line], seconds[line]):
-                    if len(best) == counts[line] and shot.fit <= best[-1].fit:
+            enough = np.clip(content.nearness(reel.clips.embeddings, "scene") - SHOWS_WITHIN, *SHOWS_FROM)
+            for text, gain, length, best in zip(texts, gains, seconds, kept, strict=True):
+                count = min(SHOTS_A_LINE + round(length), MOST_SHOTS_A_LINE)
+                for takes in _best_of(reel, text, gain, enough, length):
+                    if len(best) == count and takes[0].fit <= best[-1][0].fit:
                         break
-                    best = sorted([*best, shot], key=lambda each: -each.fit)[: counts[line]]
-                offered[line] = best
+                    insort(best, takes, key=lambda each: -each[0].fit)
+                    del best[count:]
             advance(1)
-    return [each if any(one.shot.score >= SHOWS for one in each) else [] for each in offered]
+    return list(map(_in_one_list, kept))
 
 
-TAKES = 3
-AROUND = 0.5
+def _in_one_list(shots: list[list[Offered]]) -> list[Offered]:
+    offered = [
+        one for rank, takes in enumerate(shots) for one in takes[: TAKES if rank < SHOTS_WITH_TAKES else 1]
+    ]
+    return sorted(offered, key=lambda one: -one.fit) if any(one.shows for one in offered) else []
 
 
-def _best_of(reel: Reel, text: Floats, gains: Floats, seconds: float) -> Iterator[Offered]:
-    """One film's shots for one line, best first."""
+def _best_of(
+    reel: Reel, text: Floats, gains: Floats, enough: Floats, seconds: float
+) -> Iterator[list[Offered]]:
+    """One film's shots for one line, best first, each around its best moments."""
     clock, clips = reel.film.clock, reel.clips
     cosines = clips.embeddings @ text
     showable = reel.showable | content.is_title(text)  # A line may ask for a title.
@@ -67,17 +79,18 @@ def _best_of(reel: Reel, text: Floats, gains: Floats, seconds: float) -> Iterato
     middles = (edges[:-1] + edges[1:]) / 2
     lengths = np.clip(ends - starts, 1e-3, seconds)
     firsts = np.clip(middles - lengths / 2, starts, ends - lengths)
-    so_far = np.cumsum([0, *(fits * np.diff(edges))])
+    so_far = np.append(0, np.cumsum(fits * np.diff(edges)))
     around = (np.interp(firsts + lengths, edges, so_far) - np.interp(firsts, edges, so_far)) / lengths
-    usable = (cosines >= FILLS) & showable & (ends - starts >= SHORTEST_SHOT)
     fits = (1 - AROUND) * fits + AROUND * around
-    order = np.flatnonzero(usable)[np.argsort(-fits[usable], kind="stable")]
-    takes: Counter[int] = Counter()
-    for clip in order:
-        takes[clips.shots[clip]] += 1
-        if takes[clips.shots[clip]] > TAKES:
-            continue
+    usable = np.flatnonzero((cosines >= FILLS) & showable & (ends - starts >= SHORTEST_SHOT))
+    order = usable[np.argsort(-fits[usable], kind="stable")]
+
+    def offered(clip: int) -> Offered:
         first, end = reel.clean[clips.shots[clip]].tolist()
         frame = min(max(clock.frame_at(Fraction(middles[clip])), first), end - 1)
         shot = Hit(reel.film, clock.span(first, end), float(cosines[clip]), clock.time_of(frame))
-        yield Offered(reel.entry, shot, float(fits[clip]))
+        return Offered(reel.entry, shot, float(fits[clip]), bool(cosines[clip] >= enough[clip]))
+
+    shots = clips.shots[order]
+    for shot in dict.fromkeys(shots.tolist()):
+        yield list(map(offered, order[shots == shot][:TAKES]))

@@ -53,7 +53,11 @@ class Listed:
     def encoded(self) -> bool:
         """Whether it is present, and its shots and all its pictures are stored."""
         folder = self.library.folder(self.id)
-        if not self.present or not (folder / f"shots-{VERSION}.npz").exists():
+        if (
+            not self.present
+            or not (folder / f"shots-{VERSION}.npz").exists()
+            or not any(folder.glob("pictures-*"))
+        ):
             return False
         return all((folder / f"{part.name}.npz").exists() for part in plan_clips(self.entry())[1])
 
