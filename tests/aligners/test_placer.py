@@ -89,8 +89,10 @@ def test_any_pins_are_kept_and_the_rest_stay_in_order_and_clear_of_them(num_line
         assert {a, b} <= set(pins) or placed.spans[a, 1] <= placed.spans[b, 0]
 
 
-@settings(max_examples=8)
-@given(st.lists(st.tuples(st.integers(0, 289), st.sampled_from([None, 0, 2, 9])), min_size=1, max_size=3))
+@settings(max_examples=12)
+@given(
+    st.lists(st.tuples(st.integers(0, 289), st.sampled_from([None, 0, 2, 9, -120])), min_size=1, max_size=3)
+)
 def test_placing_again_near_a_pin_equals_placing_afresh(changes):
     clues, truth = story(300, likeness=0.1)
     placer, pins = Placer(clues), {}

@@ -14,7 +14,7 @@ from reelmatch.arrays import Floats, Ints
 REACH = 32
 """A pin's effect dies away along the script. This many lines on either side are placed again."""
 CALM = 8
-"""If the outermost lines of those do not stay put, the whole script is placed again."""
+"""If the outermost lines of those do not stay put, the reach is widened."""
 
 
 class Placer:
@@ -40,7 +40,9 @@ class Placer:
 
     def place(self, pins: dict[int, Fixed] | None = None) -> Placements:
         fixed = self._anchors | self._ranked(pins or {})
-        placed = self._near_changes(fixed, *self._last) if self._last else None
+        placed, reach = None, REACH
+        while self._last and not placed and 4 * reach < len(self.order):
+            placed, reach = self._near_changes(fixed, *self._last, reach), 3 * reach
         placed = placed or self._solve(fixed, room_for(len(self._ranks), fixed), 0, len(self._ranks))
         self._last = fixed, placed
         return placed[self._ranks]
@@ -79,35 +81,39 @@ class Placer:
         return placed
 
     def _near_changes(
-        self, fixed: dict[int, Fixed], was_fixed: dict[int, Fixed], last: Placements
+        self, fixed: dict[int, Fixed], was_fixed: dict[int, Fixed], last: Placements, reach: int
     ) -> Placements | None:
-        """Place again only the lines round what changed. None where that will not do."""
+        """Place again only the lines within `reach` of what changed. None where that is not far enough."""
         num_lines = len(last)
-        room = room_for(num_lines, fixed)
+        room, strays, was_stray = room_for(num_lines, fixed), out_of_order(fixed), out_of_order(was_fixed)
         starts, ends = last.spans.T
-        strays = out_of_order(fixed) | out_of_order(was_fixed)
         shown = starts < ends
-        shown[list(strays)] = False
+        shown[list(was_stray)] = False
         stirred = shown & ((starts < room[:, 0]) | (ends > room[:, 1]))
         stirred[list(fixed)] = False
-        stirred[[line for line, _ in fixed.items() ^ was_fixed.items()]] = True
-        if not stirred.any():
-            return last
-        lowest, highest = np.flatnonzero(stirred)[[0, -1]]
-        first, end = max(lowest - REACH, 0), min(highest + 1 + REACH, num_lines)
-        if 2 * (end - first) > num_lines or stirred[list(strays)].any():
-            return None
+        stirred[list(strays ^ was_stray)] = True
+        for line, place in fixed.items() ^ was_fixed.items():
+            stirred[line] = True
+            if place.start < place.end and shown.any():  # And the lines whose clips it takes or gives back.
+                distances = np.where(shown, np.maximum(starts - place.end, place.start - ends), np.inf)
+                stirred |= distances <= max(distances.min(), 0)
 
-        room[:, 0] = np.maximum(room[:, 0], ends[:first][shown[:first]].max(initial=0))
-        room[:, 1] = np.minimum(room[:, 1], starts[end:][shown[end:]].min(initial=np.inf))
-        near = self._solve(fixed, room, first, end)
-        # The outermost lines keep their old confidence: the window's walls would flatter them.
-        inner = slice(CALM if first else 0, end - first - (CALM if end < num_lines else 0))
-        moved = (near.spans != last.spans[first:end]).any(axis=1)
-        if moved.sum() > moved[inner].sum():
-            return None
-        placed = last[np.arange(num_lines)]
-        _assign(placed, slice(first + inner.start, first + inner.stop), near[inner])
+        placed, lines = last[np.arange(num_lines)], np.flatnonzero(stirred)
+        walls = shown & ~stirred
+        for group in np.split(lines, 1 + np.flatnonzero(np.diff(lines) > 2 * reach)) if len(lines) else []:
+            first, end = max(group[0] - reach, 0), min(group[-1] + 1 + reach, num_lines)
+            within = np.clip(
+                room,
+                ends[:first][walls[:first]].max(initial=0),
+                starts[end:][walls[end:]].min(initial=np.inf),
+            )
+            near = self._solve(fixed, within, first, end)
+            # The outermost lines keep their old confidence: the window's walls would flatter them.
+            inner = slice(CALM if first else 0, end - first - (CALM if end < num_lines else 0))
+            moved = (near.spans != last.spans[first:end]).any(axis=1)
+            if moved.sum() > moved[inner].sum():
+                return None
+            _assign(placed, slice(first + inner.start, first + inner.stop), near[inner])
         return placed
 
 
