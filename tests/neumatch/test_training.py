@@ -110,7 +110,7 @@ def test_a_resumed_run_ends_as_an_unbroken_one(tmp_path, monkeypatch, phase):
 
 
 def test_each_extension_beats_a_model_without_it(tmp_path):
-    changes = {"dataset.size": 2000, "training.epochs": 12}
+    changes = {"dataset.size": 600, "training.epochs": 15, "training.learning_rate": 0.01}
     tables = reelmatch.evaluate(CONFIGS / "neumatch-appendix.toml", out=tmp_path, seeds=[0], changes=changes)
     for table in tables:
         without, extended = clip_accuracies(table).values()

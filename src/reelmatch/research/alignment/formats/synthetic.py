@@ -1,4 +1,4 @@
-"""Two made-up tasks that need Appendix A. Each sequence writes its symbols in a noisy code of its own."""
+"""Two made-up tasks that need Appendix A. Each sequence is written in a noisy code of its own."""
 
 import numpy as np
 
@@ -20,18 +20,16 @@ def _noisy(codes: Floats, rng: np.random.Generator) -> Floats:
 
 
 def three_sequences(size: int) -> list[Example]:
-    """An event has a look and a name. Clips show the look, lines say the name, and sounds tell both."""
+    """At each event two clocks jump by unrelated steps. Clips show one, lines the other, sounds both."""
     rng = np.random.default_rng(0)
-    angles = 2 * np.pi * np.arange(SYMBOLS) / SYMBOLS
-    circle = np.column_stack([np.cos(angles), np.sin(angles)])  # Near misses give learning a slope to climb.
-    seen, said, heard_look, heard_name = circle @ rng.normal(size=(4, 2, DIM))
+    seen, said, heard = rng.normal(size=(3, 2, DIM))
     examples = []
     for number in range(size):
-        count = rng.integers(6, SYMBOLS + 1)
-        looks, names = rng.permutation(SYMBOLS)[:count], rng.permutation(SYMBOLS)[:count]
+        count = rng.integers(6, 11)
+        clocks = rng.uniform(1, 3, size=(count, 2)).cumsum(axis=0) + rng.uniform(-15, -5, size=2)
         carried = CARRIERS[rng.choice(len(CARRIERS), count, p=CARRIER_CHANCES)]
         carried[rng.integers(count)] = True
-        codes = (seen[looks], said[names], np.hstack([heard_look[looks], heard_name[names]]))
+        codes = (clocks[:, :1] @ seen[:1], clocks[:, 1:] @ said[1:], clocks @ heard)
         elements = [_noisy(rows[kept], rng) for rows, kept in zip(codes, carried.T, strict=True)]
         links = np.where(carried, carried.cumsum(axis=0) - 1, UNMATCHED)
         examples.append(Example.of(str(number), elements, matching_of(links)))
