@@ -2,18 +2,35 @@
 
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
+from skimage import data
 
 import reelmatch
 from benchmarks.review_server import NO_BROWSER, browser_path, browsing, serving
 from reelmatch.demo_reel.reel import DESCRIPTION, write_reel
 from reelmatch.library.films import add_film
 from reelmatch.library.scripts import ScriptFile, remember_script
+from tests.footage import write_film
 from tests.page.visitor import Client
 
-PATIENCE_MS = 15_000
+PATIENCE_MS = 90_000
 """A first run downloads and compiles the encoder."""
+
+
+def write_retakes(path):
+    """Other views of the reel's subjects, to be match cuts and runners-up."""
+    views = [
+        data.chelsea()[:254, ::-1],
+        data.astronaut()[:288],
+        data.camera()[51:281, :410],
+        data.chelsea()[60:200, 90:338],
+        data.astronaut()[:202, 410:51:-1],
+    ]
+    pictures = [np.asarray(Image.fromarray(view).convert("RGB").resize((320, 180))) for view in views]
+    return write_film(path, np.repeat(pictures, 48, axis=0))
 
 
 @pytest.fixture(scope="session")
@@ -28,9 +45,10 @@ def studio(tmp_path_factory):
     )
     library = reelmatch.Library(folder / "library")
     entry = add_film(library, film)
-    reelmatch.index(film, library=library)
+    footage = [film, write_retakes(folder / "retakes.mp4")]
+    reelmatch.index(footage, library=library)
     view = f"#/film/{entry.id}/{ScriptFile(script).id}"
-    return SimpleNamespace(film=film, script=script, library=library, entry=entry, view=view)
+    return SimpleNamespace(film=film, footage=footage, script=script, library=library, entry=entry, view=view)
 
 
 @pytest.fixture

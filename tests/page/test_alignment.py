@@ -184,7 +184,7 @@ def test_an_edited_script_is_read_again(visit, server, studio, tmp_path):
     script = tmp_path / "draft.txt"
     script.write_text("A cat stares.\nA rocket waits.\n")
     page = visit(server)
-    page.get_by_role("button", name="Add a script").click()
+    page.get_by_role("button", name="Add a script: reel.mp4").click()
     page.get_by_label("Path", exact=True).fill(str(script))
     press(page, "Enter")
     expect(page.locator(".line")).to_have_count(2)

@@ -7,7 +7,6 @@ from tests.page.visitor import assert_accessible, press, put_up_pairs, save, sta
 
 def test_annotators_judge_blind_and_then_see_the_majority(visit, server, library):
     page = visit(server, "#/label")
-    page.get_by_label("Match on").select_option("shape")
     page.get_by_role("button", name="Add pairs").first.click()
     page.get_by_role("dialog").get_by_label("Pairs").fill("2")
     press(page, "Enter")
@@ -44,7 +43,7 @@ def test_the_server_sends_nothing_of_others_answers_to_one_who_has_not_finished(
     assert {pair["score"] for pair in sheets[0]["pairs"]} == {0}
 
 
-def test_labels_feed_training(client, studio):
+def test_labels_feed_training(client, studio, tmp_path):
     pytest.importorskip("sklearn")
     from reelmatch.research.matchcut.config import MatchCutRun
     from reelmatch.research.matchcut.corpus import open_corpus
@@ -53,6 +52,6 @@ def test_labels_feed_training(client, studio):
     for pair in client.get("labelling", params={"kind": "frame"}).json()["pairs"]:
         match = pair["outgoing"]["start"] == 0
         client.post("labelling/labels", json={"annotator": "A", "pair": pair, "was": None, "to": match})
-    pairs = open_corpus(MatchCutRun(task="match-cuts"), studio.library).pairs["frame"]
+    pairs = open_corpus(MatchCutRun(task="match-cuts", out=tmp_path), studio.library).pairs["frame"]
     assert len(pairs) == 28
-    assert {pair.second.number for pair in pairs if pair.match} == set(range(1, 8))
+    assert {pair.second.number for pair in pairs if pair.votes["A"]} == set(range(1, 8))

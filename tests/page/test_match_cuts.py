@@ -12,7 +12,7 @@ from tests.page.visitor import assert_accessible, export, press, save
 
 @pytest.fixture(scope="module")
 def found(studio):
-    pairs = reelmatch.match_cuts(studio.film, kind="shape", top=2, library=studio.library).pairs
+    pairs = reelmatch.match_cuts(studio.footage, top=2, library=studio.library).pairs
     assert len(pairs) == 2
     return pairs
 
@@ -20,7 +20,6 @@ def found(studio):
 @pytest.fixture
 def page(visit, server, found):
     page = visit(server, "#/cuts")
-    page.get_by_label("Match on").select_option("shape")
     page.get_by_label("Pairs", exact=True).fill("2")
     press(page, "Enter")
     expect(page.get_by_role("listbox", name="Match cuts")).to_be_focused()
@@ -79,7 +78,7 @@ def test_a_verdict_can_be_undone(page, library):
 
 def test_more_like_this_leaves_on_the_same_frame(page, found):
     press(page, "m")
-    expect(page.get_by_text("All leave reel.mp4")).to_be_visible()
+    expect(page.get_by_text(f"All leave {found[0].outgoing.film.path.name}")).to_be_visible()
     for card in page.locator(".card").all():
         leaving = card.locator(".frames > canvas").first
         expect(leaving).to_have_attribute("data-frame", str(cut_frames(found[0])[0] - 1))
@@ -88,7 +87,7 @@ def test_more_like_this_leaves_on_the_same_frame(page, found):
 
 
 def test_a_nudge_cannot_leave_the_shot(client, found):
-    pair = client.work("cuts", kind="shape", top=2)["pairs"][0]
+    pair = client.work("cuts", top=2)["pairs"][0]
     beyond = pair | {"outgoing": pair["outgoing"] | {"cut": pair["outgoing"]["end"] + 1}}
     assert client.post("verdicts", json={"was": pair, "to": beyond}).status_code == 400
     assert client.get("verdicts").json() == []

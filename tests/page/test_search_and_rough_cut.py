@@ -9,12 +9,13 @@ import reelmatch
 from reelmatch.jobs.swaps import Swaps
 from tests.page.visitor import assert_accessible, export, press, save
 
-NARRATION = "A man stands outdoors.\nA cat stares.\n"
+NARRATION = "An astronaut smiles.\nA cat stares.\n"
 
 
 def test_search_by_words_and_by_picture(visit, server, tmp_path):
     page = visit(server, "#/search")
     best = page.locator(".card").first
+    page.get_by_label("Footage").select_option(label="reel.mp4")
     page.get_by_role("searchbox").fill("a cat")
     press(page, "Enter")
     expect(best).to_have_accessible_name(re.compile("reel.mp4 at 0:03"))
@@ -40,15 +41,15 @@ def test_a_file_that_is_no_picture_gets_a_message(client):
 def test_a_swap_is_exported_and_outlives_the_tab(visit, server, studio, tmp_path):
     script = tmp_path / "narration.txt"
     script.write_text(NARRATION)
-    assembled = reelmatch.assemble(script, studio.film, library=studio.library)
+    assembled = reelmatch.assemble(script, studio.footage, library=studio.library)
     assert assembled.lines[0].runners_up
 
     def starts():
         lines = json.loads(export(page, ".json", tmp_path).read_text())["lines"]
-        return [round(line["clips"][0]["start"] * 24) for line in lines]
+        return [(clip["film"], round(clip["start"] * 24)) for line in lines for clip in line["clips"]]
 
     def starts_of(cut):
-        return [line.clips[0].span.start * 24 for line in cut.lines]
+        return [(str(clip.film.path), clip.span.start * 24) for line in cut.lines for clip in line.clips]
 
     page = visit(server, "#/rough-cut")
     page.get_by_role("button", name="Choose a narration").click()
@@ -68,6 +69,6 @@ def test_a_swap_is_exported_and_outlives_the_tab(visit, server, studio, tmp_path
     press(page, "Enter")
     expect(page.locator(".line[aria-selected=true]")).to_contain_text("A cat stares.")
 
-    script.write_text(NARRATION.replace("stands", "waits"))
-    reworded = reelmatch.assemble(script, studio.film, library=studio.library)
+    script.write_text(NARRATION.replace("smiles", "grins"))
+    reworded = reelmatch.assemble(script, studio.footage, library=studio.library)
     assert Swaps(studio.library, reworded).current() == reworded

@@ -17,7 +17,7 @@ from reelmatch.page.guard import Keys
 from reelmatch.page.work import Jobs
 
 MOST_HELD = 12
-"""Of each type. An open alignment of a feature film holds some 100 MB."""
+"""Of each type of result. An open alignment holds its film's features in memory."""
 
 Held = TypeVar("Held")
 

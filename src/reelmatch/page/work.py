@@ -32,6 +32,11 @@ class Step:
     done: float = 0.0
     started: float = field(default_factory=time.monotonic)
 
+    @property
+    def share(self) -> float:
+        """0 where the total is not known."""
+        return min(self.done / self.total, 1) if self.total else 0
+
 
 class Job:
     def __init__(self, title: str, work: Callable[[], Any]) -> None:
@@ -80,14 +85,15 @@ class Job:
             self._steps.remove(step)
 
     def progress(self) -> dict[str, Any]:
-        """The innermost step's label, the share of it that is done and the seconds left, where known."""
+        """What is under way, the share of its innermost step that is done and the seconds left, where known."""
         record: dict[str, Any] = {"id": self.id, "state": "running", "title": self.title, "label": self.title}
-        for step in self._steps[-1:]:
-            record["label"] = step.label
-            if step.total and step.done:
-                share = min(step.done / step.total, 1)
+        steps = self._steps[:]
+        for step in steps[-1:]:
+            outer = [f"{each.label} {each.share:.0%}" for each in steps[:-1] if each.share]
+            record["label"] = " · ".join([*outer, step.label])
+            if share := step.share:
                 record |= {"share": share, "left": (time.monotonic() - step.started) * (1 / share - 1)}
-        return record
+        return record | {"label": "Cancelling…"} if self.cancelled.is_set() else record
 
     def record(self) -> dict[str, Any]:
         if not self.finished.is_set():

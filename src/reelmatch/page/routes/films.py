@@ -37,9 +37,14 @@ def films(desk: TheDesk) -> Answer:
     for listed in films_in(desk.library):
         record = {"id": listed.id, "name": printable(listed.path.name), "path": str(listed.path)}
         with suppress(FilmError):
-            record |= _film_record(desk.entry(listed.id))
+            record |= _film_record(listed.entry())
         records.append(record | {"state": listed.state, "indexed": listed.indexed})
     return Answer({"library": str(desk.library.path), "films": records})
+
+
+@router.get("/names")
+def names(desk: TheDesk) -> Answer:
+    return Answer([(each.id, printable(each.path.name)) for each in films_in(desk.library) if each.present])
 
 
 @router.post("")

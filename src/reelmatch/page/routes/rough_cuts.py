@@ -67,6 +67,7 @@ def _record(desk: Desk, name: str) -> Record:
         {
             "text": line.line.text,
             "seconds": float(line.duration),
+            "gap": line.is_gap,
             "pause": float(line.pause),
             "clips": records.of(line.clips),
             "runnersUp": records.of(line.runners_up),

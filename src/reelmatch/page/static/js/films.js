@@ -8,8 +8,7 @@ export class FilmChoice {
   element = field("Footage", this.#select);
 
   async refresh() {
-    const films = (await get("films")).films.filter((film) => film.state === "present");
-    offer(this.#select, [["", "The whole library"], ...films.map((film) => [film.id, film.name])]);
+    offer(this.#select, [["", "The whole library"], ...(await get("films/names"))]);
   }
 
   /** Empty for the whole library. */

@@ -19,8 +19,6 @@ const MOST_RUNNERS_UP = 6;
 
 const placeOf = (clip) => `${clip.name} at ${formatTime(clip.time)}`;
 
-const isGap = (line) => line.seconds > 0 && !line.clips.length; // A heading takes no time.
-
 function describeRow(row, line, index) {
   const shots = line.clips.map(placeOf).join(", then ") || "no footage";
   row.ariaLabel = `${index + 1}. ${line.text} (${shots})`;
@@ -28,7 +26,7 @@ function describeRow(row, line, index) {
     row,
     el("span.number", index + 1),
     el("span.words", { dir: "auto" }, line.text, el("span.note", ` ${line.seconds.toFixed(1)} s`)),
-    el("span.clips", isGap(line) ? el("span.gap", "nothing shows this") : line.clips.map(pictureOf)),
+    el("span.clips", line.gap ? el("span.gap", "nothing shows this") : line.clips.map(pictureOf)),
   );
 }
 
@@ -78,7 +76,7 @@ export function view() {
     });
     const [seconds, gaps] = [
       cut.lines.reduce((sum, line) => sum + line.pause + line.seconds, 0),
-      cut.lines.filter(isGap),
+      cut.lines.filter((line) => line.gap),
     ];
     summary.textContent = `${narration.path.split(/[\\/]/).pop()} · ${counted(cut.lines.length, "line")} · ${formatTime(seconds)} · ${counted(gaps.length, "gap")}`;
     showSelected();
@@ -108,7 +106,7 @@ export function view() {
         choice(shot, `${index + 1}: swap for ${placeOf(shot)}`, () => swap(index), {}, el("kbd", index + 1)),
       ),
     );
-    if (!line.clips.length) fill(clips, el("p.note", "A gap: nothing shows this line well enough."));
+    if (line.gap) fill(clips, el("p.note", "A gap: nothing shows this line well enough."));
     if (!line.runnersUp.length) fill(runnersUp, el("p.note", "No other shot suits this line."));
     if (hadFocus) list.element.focus();
   }
