@@ -121,8 +121,9 @@ def pair_records(desk: Desk, proposals: list[Proposal]) -> list[Record]:
             return None
 
     def side(shot: FilmSpan, cut: Fraction) -> Record | None:
-        entry = entry_if_present(shot.film_id)
-        return entry and stretch_record(entry, shot.span) | {
+        if (entry := entry_if_present(shot.film_id)) is None:
+            return None
+        return stretch_record(entry, shot.span) | {
             "cut": entry.film.clock.nearest_edge(cut),
             "time": float(cut),
         }

@@ -85,7 +85,7 @@ class Job:
             self._steps.remove(step)
 
     def progress(self) -> dict[str, Any]:
-        """What is under way, the share of its innermost step that is done and the seconds left, where known."""
+        """What is under way and, where known, the innermost step's share done and seconds left."""
         record: dict[str, Any] = {"id": self.id, "state": "running", "title": self.title, "label": self.title}
         steps = self._steps[:]
         for step in steps[-1:]:
