@@ -65,7 +65,8 @@ def local_cluster(num_workers: int, *, certificate: Path | None = None) -> Itera
             time.sleep(0.05)
         address = json.loads(file.read_text())["address"]
         with Client(address, security=security, set_as_default=False) as client:
-            client.wait_for_workers(num_workers, timeout=120)
+            if num_workers:
+                client.wait_for_workers(num_workers, timeout=120)
             yield client
 
 

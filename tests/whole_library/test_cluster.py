@@ -1,8 +1,12 @@
 """A real scheduler and real worker processes, on loopback."""
 
 import datetime
+import os
 import socket
+import subprocess
+import sys
 
+import psutil
 import pytest
 
 import reelmatch
@@ -76,6 +80,26 @@ def test_a_stranger_is_refused_in_one_line(indexed, running, tmp_path, command):
         "index", indexed[0], "--cluster", options["cluster"], "--tls-ca", stranger, "--tls-cert", stranger
     )
     assert done.returncode and "certificates" in done.stderr and len(done.stderr.splitlines()) == 1
+
+
+def test_a_lost_scheduler_is_one_line(indexed):
+    with local_cluster(0) as client:
+        command = [
+            sys.executable,
+            "-m",
+            "reelmatch",
+            "index",
+            indexed[0],
+            "--cluster",
+            client.scheduler.address,
+        ]
+        scheduler = psutil.Process(client.run_on_scheduler(os.getpid))
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
+            waiting = run.stderr.readline()
+            client.close()
+            scheduler.kill()
+            (last,) = run.stderr.read().splitlines()
+    assert "no workers" in waiting and "Lost the scheduler" in last and run.returncode
 
 
 def test_bad_addresses_are_refused(indexed, monkeypatch):

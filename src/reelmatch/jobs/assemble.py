@@ -9,7 +9,7 @@ from itertools import groupby
 
 import numpy as np
 
-from reelmatch.arrays import Floats
+from reelmatch.arrays import Floats, Ints
 from reelmatch.errors import ReelmatchError, ScriptError
 from reelmatch.files import PathLike
 from reelmatch.jobs.cutting.smoothness import Moment, Smoothness
@@ -31,7 +31,7 @@ from reelmatch.time import Span
 
 log = logging.getLogger("reelmatch")
 
-MOST_LINES = 2000
+MOST_LINES = 1000
 SHORTEST_LINE = Fraction(1)
 SHORTEST_PAUSE = Fraction(1, 5)
 """In seconds. The picture runs on through a shorter pause between two cues, where black would be a flash."""
@@ -138,7 +138,7 @@ def _choose(
             [
                 moments.setdefault((one.entry.id, time), (len(moments), (one.entry, time)))[0]
                 for one, window in zip(each, windows, strict=True)
-                for time in _moments_of(window)
+                for time in _moments_of(window, one.clip_edges)
             ]
         )
     if not moments:
@@ -164,10 +164,12 @@ def _offer(offered: list[Offered], shots: list[int], windows: list[Hit], duratio
     )
 
 
-def _moments_of(window: Hit) -> list[Fraction]:
+def _moments_of(window: Hit, clip_edges: Ints) -> list[Fraction]:
+    """Each as the start of its clip: the index knows no more than that, and lines then share most of them."""
     clock = window.film.clock
     first, end = clock.nearest_edge(window.span.start), clock.nearest_edge(window.span.end)
-    return [clock.time_of(first + (end - 1 - first) * step // (MOMENTS - 1)) for step in range(MOMENTS)]
+    clips = np.searchsorted(clip_edges, np.linspace(first, end - 1, MOMENTS), side="right") - 1
+    return [clock.time_of(frame) for frame in clip_edges[clips]]
 
 
 def _covered(

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from distributed import Client, Future, KilledWorker, Security
+from distributed.client import ClosedClientError
 
 import reelmatch
 from reelmatch.arrays import Arrays
@@ -67,8 +68,20 @@ def connected(
         refused = security and (isinstance(error, ssl.SSLError) or "certificate" in str(error).lower())
         cause = "the certificates or the key were refused" if refused else "it does not answer"
         raise ReelmatchError(f"Cannot reach a Dask scheduler at {address}: {cause}.") from error
-    with client:
-        yield client
+    # Dask logs a traceback when its scheduler goes away, which `run_on` reports in one line.
+    dask_log = logging.getLogger("distributed.client")
+    dask_log.addFilter(_has_no_traceback)
+    try:
+        with client:
+            yield client
+    except ClosedClientError as error:
+        raise _lost() from error
+    finally:
+        dask_log.removeFilter(_has_no_traceback)
+
+
+def _has_no_traceback(record: logging.LogRecord) -> bool:
+    return not record.exc_info
 
 
 def run_on(client: Client, plans: Mapping[Path, Plan[Outcome]]) -> Iterator[tuple[Path, Outcome | FilmError]]:
@@ -115,7 +128,7 @@ def run_on(client: Client, plans: Mapping[Path, Plan[Outcome]]) -> Iterator[tupl
 def _count_threads(client: Client) -> int:
     try:
         threads = sum(client.nthreads().values())
-    except Exception as error:  # A closed client raises a bare Exception.
+    except Exception as error:  # Its errors share no narrower base.
         raise _lost() from error
     if not threads:
         log.warning("The scheduler has no workers; waiting for one.")

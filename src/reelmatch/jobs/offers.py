@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from reelmatch.arrays import Floats
+from reelmatch.arrays import Floats, Ints
 from reelmatch.features import content
 from reelmatch.features.flow import FLOWS
 from reelmatch.jobs.cutting.reel import Reel
@@ -38,6 +38,8 @@ class Offered:
     fit: float
     """The cosine at and around that moment, with what the neighbouring lines add."""
     shows: bool
+    clip_edges: Ints
+    """Of its film, in frames."""
 
 
 def shots_for(entries: Sequence[Entry], texts: Floats, seconds: Sequence[float]) -> list[list[Offered]]:
@@ -89,7 +91,7 @@ def _best_of(
         first, end = reel.clean[clips.shots[clip]].tolist()
         frame = min(max(clock.frame_at(Fraction(middles[clip])), first), end - 1)
         shot = Hit(reel.film, clock.span(first, end), float(cosines[clip]), clock.time_of(frame))
-        return Offered(reel.entry, shot, float(fits[clip]), bool(cosines[clip] >= enough[clip]))
+        return Offered(reel.entry, shot, float(fits[clip]), bool(cosines[clip] >= enough[clip]), clips.edges)
 
     shots = clips.shots[order]
     for shot in dict.fromkeys(shots.tolist()):

@@ -12,6 +12,8 @@ SHORTEST_CLIP = 0.8
 """In seconds. Only a shot that is shorter itself plays for less."""
 GAP_COST = 2.0
 """What a line loses by ending in black, besides the worth of that time."""
+BEST_SHARE = 0.5
+"""A cover is worth partly its best shot, so that a short one that shows the line beats a long one that may."""
 KEPT, GROWN = 400, 60
 """Of the covers with some number of shots: how many are kept, and how many are tried with one shot more."""
 NO_SHOT = -1
@@ -62,9 +64,10 @@ def covers_of(offer: Offer, joins: Floats) -> Covers:
         unfilled = 1 - shares.sum(axis=1) / offer.duration
         short = unfilled > 1e-6
         value = (shares * offer.worth[members]).sum(axis=1) / offer.duration
+        value += BEST_SHARE * (offer.worth[members.min(axis=1)] - value)
         value += joins[leaves[:, :-1], enters[:, 1:]].sum(axis=1)
         shown = offer.shows[members].any(axis=1)
-        promise = value + unfilled * offer.worth[-1] - GAP_COST * ~shown
+        promise = value + (1 - BEST_SHARE) * unfilled * offer.worth[-1] - GAP_COST * ~shown
         hopeful = np.flatnonzero(short | (members.shape[1] == 1))
         growing = members[hopeful[np.argsort(-promise[hopeful], kind="stable")[:GROWN]]]
         value -= GAP_COST * short

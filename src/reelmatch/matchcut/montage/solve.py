@@ -8,9 +8,8 @@ from reelmatch.arrays import Floats, Ints
 from reelmatch.matchcut.montage.covers import NO_SHOT, Offer, covers_of, shares_of
 from reelmatch.matchcut.montage.path import Choices, best_path
 
-JUMP = 1
-GOOD_JOIN = 0.7
-"""A cut that is less smooth than this costs something, so that no shot is added for its joins alone."""
+JUMP_CUT, GOOD_JOIN = -0.2, 0.5
+"""Smoothness counts between these. A good join is free and no better, so no shot is added for joins alone."""
 
 
 def lay_shots(
@@ -27,7 +26,7 @@ def lay_shots(
 
     def joins(outgoing: int, incoming: int) -> Floats:
         with_black = np.pad(smoothness(outgoing, incoming), (0, 1))
-        return join_weight * (np.clip(with_black, -JUMP, GOOD_JOIN) - GOOD_JOIN)
+        return join_weight * (np.clip(with_black, JUMP_CUT, GOOD_JOIN) - GOOD_JOIN)
 
     every, lines = [], []
     for line, offer in enumerate(offers):
