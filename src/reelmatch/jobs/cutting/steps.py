@@ -15,14 +15,12 @@ from reelmatch.library.films import Entry
 from reelmatch.library.recipes import named
 from reelmatch.library.shots import detection_of
 from reelmatch.matchcut import heuristics
+from reelmatch.matchcut.kinds.framing import LEAST_CERTAINTY, SMALLEST
 from reelmatch.matchcut.neighbours import Pairs, top_pairs_by
 from reelmatch.matchcut.setups import duplicate_groups
 from reelmatch.media.film import Area
 from reelmatch.models import ENCODER
 from reelmatch.progress import task
-
-LEAST_PEOPLE = 0.005
-"""The share of the picture below which a mask is noise."""
 
 
 class FilmShots:
@@ -107,7 +105,8 @@ def face_counts(shots: FilmShots) -> list[int | None]:
 
 def person_unions(shots: FilmShots) -> list[Bools | None]:
     masks = silhouettes.masks_of(shots.encoded)[:, silhouettes.FIGURES]
-    return [mask if mask.mean() > LEAST_PEOPLE else None for mask in masks]
+    sure = shots.encoded["certainty"][:, silhouettes.FIGURES] > LEAST_CERTAINTY
+    return [mask if real and mask.mean() > SMALLEST else None for mask, real in zip(masks, sure, strict=True)]
 
 
 def person_masks(shots: FilmShots) -> list[Bools | None]:

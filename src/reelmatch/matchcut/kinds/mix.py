@@ -86,6 +86,8 @@ class Mix:
             self.blocks({name: np.asarray(cue)[None] for name, cue in side.items()})
             for side in (outgoing, incoming)
         )
-        merits = {kind: unit(first[kind][0]) @ unit(second[kind][0]) / kind.floor for kind in self.weights}
+        merits = {
+            kind: float(unit(first[kind][0]) @ unit(second[kind][0])) / kind.floor for kind in self.weights
+        }
         least = min(MIX_ALLOWANCE, max(merits.values()))
         return " ".join(kind.explain(outgoing, incoming) for kind, merit in merits.items() if merit >= least)

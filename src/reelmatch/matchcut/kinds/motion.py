@@ -48,8 +48,8 @@ def _subject_speed(action: Floats) -> Floats:
 
 def flow_field(cues: Arrays) -> Floats:
     """One moment's whole flow, [9, 16, 2], in picture widths and heights a second."""
-    return (np.tensordot(cues["camera"], camera_moves(), 1) + cues["action"]) * np.float32(
-        [1, COLUMNS / ROWS]
+    return (np.tensordot(cues["camera"], camera_moves(), 1) + cues["action"]) * np.array(
+        [1, COLUMNS / ROWS], np.float32
     )
 
 
