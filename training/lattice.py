@@ -27,7 +27,7 @@ from reelmatch.script.lines import Kind, Line
 OUTPUT = Path(__file__).parents[1] / "src/reelmatch/aligners/weights/lattice.json"
 PRIOR = 1.0
 """The precision of the Gaussian prior on each weight."""
-VARIANT_WEIGHT = 0.3
+VARIANT_WEIGHT = 0.1
 STRANGERS = [
     Line(text)
     for text in (

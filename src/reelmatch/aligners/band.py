@@ -46,6 +46,24 @@ class Band:
         """Over time."""
         return over_runs(values * self._weights, self.longest) / self.seconds
 
+    def by_shot(self, values: Floats) -> Floats:
+        """Each shot's mean counts once, however long the shot: their sum over the root of their number."""
+        shots = np.cumsum(self._clips.cut).astype(np.int64)
+        seconds = self._clips.ends - self._clips.starts
+        shares = self.of_clips((seconds / np.bincount(shots, seconds)[shots]).astype(np.float32))
+        return over_runs(values * shares, self.longest) / np.sqrt(
+            np.maximum(over_runs(shares, self.longest), 1e-3)
+        )
+
+    def trend(self, values: Floats) -> Floats:
+        """How much the values rise along the run."""
+        places = np.arange(values.shape[1], dtype=np.float32)
+        counts = np.arange(1, self.longest + 1, dtype=np.float32)[:, None]
+        middles = places + (counts - 1) / 2
+        return (
+            over_runs(values * places, self.longest) - over_runs(values, self.longest) * middles
+        ) / counts**1.5
+
     def most(self, values: Floats) -> Floats:
         peaks = self.last(values).copy()
         for extra in range(1, self.longest):

@@ -29,14 +29,17 @@ def _similarity_terms(band: Band, lines: LineClues) -> Terms:
     mean = band.mean(whole)
     yield "distinct.mean", mean
     yield "distinct.evidence", mean * np.sqrt(band.seconds / USUAL_SECONDS)
+    yield "distinct.by shot", band.by_shot(whole)
     yield "distinct.most", band.most(whole)
     cosine = band.products(lines.plain, band.clips.plain)
     mean_cosine = band.mean(cosine)
     yield "cosine.mean", mean_cosine - USUAL_COSINE
     yield "cosine.usual", lines.usual[:, None, None] - USUAL_COSINE
     yield "cosine.low", np.maximum(USUAL_COSINE - mean_cosine, 0)
-    yield "clauses.opening", band.first(band.products(lines.opening, band.clips.distinct))
-    yield "clauses.closing", band.last(band.products(lines.closing, band.clips.distinct))
+    opening, closing = (band.products(each, band.clips.distinct) for each in (lines.opening, lines.closing))
+    yield "clauses.opening", band.first(opening)
+    yield "clauses.closing", band.last(closing)
+    yield "clauses.in order", band.trend(closing - opening)
     yield "clauses.whole at first", band.first(whole)
     yield "clauses.whole at last", band.last(whole)
 
@@ -52,6 +55,10 @@ def _length_terms(band: Band, lines: LineClues, pace: Pace) -> Terms:
     yield "length.length squared", length**2
     yield "clauses.stretch by count", stretch * lines.clauses[:, None, None]
     yield "kind.stretch squared by wordiness", stretch**2 * pace.wordiness
+    covered = band.seconds / pace.seconds
+    yield "length.covered", covered
+    yield "kind.covered by wordiness", covered * pace.wordiness
+    yield "kind.covered by sparseness", covered * _sparseness(pace)
     absolute = np.log(band.seconds / USUAL_SECONDS) - pace.wordiness
     yield "kind.seconds", absolute
     yield "kind.seconds squared", absolute**2
