@@ -151,7 +151,7 @@ def test_script_text_and_file_names_stay_text(visit, side, tmp_path):
     page.get_by_label("Path").fill(str(tmp_path / "missing"))
     add_film(side.library, film)
     press(page, "Enter")
-    expect(page.get_by_role("alert").first).to_contain_text("no file or folder")
+    expect(page.locator("#notices")).to_contain_text("no file or folder")
     page.get_by_role("button", name="Add a script").click()
     page.get_by_role("button", name=script.name).dblclick()
     expect(page.locator(".line .words")).to_have_text(f"He types {MARKUP} & waits.")

@@ -20,7 +20,7 @@ def test_from_an_empty_library_to_an_alignment_by_keyboard(visit, side, tmp_path
     page.get_by_label("Path").fill(str(rushes))
     assert_accessible(page)
     press(page, "Enter")
-    expect(page.get_by_role("alert")).to_contain_text("broken.mov")
+    expect(page.locator("#notices")).to_contain_text("broken.mov")
     expect(page.get_by_role("link", name="Match cuts: take.mp4")).to_be_visible()
     expect(page.locator(".film canvas")).to_have_attribute("data-frame", "19")
     assert_accessible(page)

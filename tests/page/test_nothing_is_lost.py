@@ -1,6 +1,7 @@
 """Two tabs, a busy library and a killed server."""
 
 import random
+import re
 import threading
 
 import pytest
@@ -14,7 +15,7 @@ from reelmatch.library.verdicts import verdicts_in
 from tests.page.visitor import Client, open_alignment, press, put_up_pairs, save, start_labelling
 
 # Runs in the page: presses keys as fast as they are saved, and notes what was on screen at each "Saved".
-KEEP_DECIDING = """([keys, shown]) => {
+KEEP_DECIDING = """([keys, shown, most]) => {
   const saved = document.querySelector("#saved");
   const act = () => keys[window.seen.length % keys.length].forEach(
     (key) => document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true })),
@@ -24,7 +25,7 @@ KEEP_DECIDING = """([keys, shown]) => {
     if (saved.textContent !== "Saved") return;
     const element = document.querySelector(shown);
     window.seen.push(element.value);
-    setTimeout(act);
+    if (window.seen.length < most) setTimeout(act);
   }).observe(saved, { childList: true });
   act();
 }"""
@@ -41,8 +42,8 @@ def test_a_kill_loses_nothing_that_was_shown_as_saved(visit, studio, library, se
         pinning, labelling = open_alignment(visit, server, studio.view), visit(server, "#/label")
         labelling.route("**/excerpt", lambda route: route.abort())  # Rendering loops only slows the test.
         start_labelling(labelling, "A")
-        pinning.evaluate(KEEP_DECIDING, [[["ArrowRight", "o"]], "[aria-label=Playhead]"])
-        labelling.evaluate(KEEP_DECIDING, [[["y"], ["n"]], ".judging progress"])
+        pinning.evaluate(KEEP_DECIDING, [[["ArrowRight", "o"]], "[aria-label=Playhead]", 500])
+        labelling.evaluate(KEEP_DECIDING, [[["y"], ["n"]], ".judging progress", 28])
         while min(page.evaluate("seen.length") for page in (pinning, labelling)) < 3:
             pass
         killing = threading.Timer(random.Random(seed).uniform(0, 0.05), server.process.kill)
@@ -79,10 +80,12 @@ def test_two_tabs_see_each_others_pins_and_do_not_overwrite_them(visit, server, 
     save(one, "x")
     expect(other.locator(".line").last).to_have_attribute("data-state", "pinned")
 
-    other.route("**/activity", lambda route: route.abort())  # From now on it is out of date.
+    for news in "**/activity", re.compile("since="):  # From now on it is out of date.
+        other.route(news, lambda route: route.abort())
     other.wait_for_timeout(200)
     press(one, "Home")
     save(one, "x")
+    other.unroute(news)
     press(other, "s")
     expect(other.get_by_role("alert")).to_contain_text("line 1 was changed in another tab")
     expect(other.locator(".line").first).to_contain_text("not shown")
