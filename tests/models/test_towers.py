@@ -40,7 +40,7 @@ def test_pictures_and_their_taps_agree_with_transformers(reference, pictures):
     expected = reference.vision_model(pixel_values=pixels, output_hidden_states=True)
     ours = picture_encoder().encode(pictures)
 
-    assert (ours.embeddings * unit(expected.pooler_output.numpy())).sum(axis=1).min() > 0.97
+    assert (ours.embeddings * unit(expected.pooler_output.numpy())).sum(axis=1).min() > 0.98
     taps = np.stack([expected.hidden_states[layer + 1].numpy() for layer in (3, 7, 11)], axis=1)
     assert (unit(ours.taps) * unit(taps)).sum(axis=-1).mean(axis=(0, 2)).min() > 0.9
 

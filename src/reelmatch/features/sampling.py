@@ -9,8 +9,11 @@ from reelmatch.arrays import Ints, Pixels
 from reelmatch.time import Clock
 
 CLIP_SECONDS = 1.5
-LOOK_ALIKE = 0.0
+LOOK_ALIKE = 0.15
 """A clip shares the picture before it if their glances differ by less than this share of their contrast."""
+LONG_TAKE_CLIPS = 6
+"""In a longer shot that bound grows with the root of its length, up to `MOST_ALIKE`."""
+MOST_ALIKE = 0.35
 
 
 class Sampling(NamedTuple):
@@ -27,14 +30,16 @@ def sample_clips(clock: Clock, shot_edges: Ints, glance_frames: Ints, glances: P
     edges, shots, frames = [0], [], []
     for shot, (start, end) in enumerate(pairwise(shot_edges.tolist())):
         shown = None  # The glance that was last chosen in this shot.
-        for first, last in pairwise(_clip_edges(clock, start, end)):
+        inner = _clip_edges(clock, start, end)
+        alike = min(LOOK_ALIKE * max((len(inner) - 1) / LONG_TAKE_CLIPS, 1) ** 0.5, MOST_ALIKE)
+        for first, last in pairwise(inner):
             middle = (first + last - 1) // 2
             low, high = np.searchsorted(
                 glance_frames, [first + (last - first) // 4, last - (last - first) // 4]
             )
             if low < high:
                 glance = low + int(np.abs(glance_frames[low:high] - middle).argmin())
-                if shown is None or difference(glances[shown], glances[glance]) >= LOOK_ALIKE:
+                if shown is None or difference(glances[shown], glances[glance]) >= alike:
                     shown = glance
                 middle = int(glance_frames[shown])
             else:

@@ -5,6 +5,7 @@ import shutil
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,8 +15,9 @@ from safetensors import safe_open
 from reelmatch.arrays import Arrays, Floats, unit
 from reelmatch.errors import ModelError
 from reelmatch.models.download import published
-from reelmatch.models.graph import Graph
+from reelmatch.models.graph import Graph, Weights
 from reelmatch.models.runtime import CPU, installed_gpus, open_session
+from reelmatch.models.smoothing import READERS, smoothed
 from reelmatch.models.tokens import TABLE_FILE, VOCABULARY_FILE, Tokens
 from reelmatch.models.towers import picture_tower, text_tower
 from reelmatch.progress import task
@@ -67,10 +69,12 @@ def _compile(name: str, work: Path) -> Path:
     weights = published("model.safetensors")
     with task(f"Compiling the {name} encoder, once", 4) as advance:
         samples = _text_samples(weights, work) if name == "text" else _picture_samples()
+        tensors: Weights = partial(_read, weights)
+        for_int8 = tensors if name == "text" else smoothed(tensors, _norm_outputs(tensors, samples, work))
         advance(1)
 
         def build(bits: int | None) -> Path:
-            graph = Graph(lambda tensor: _read(weights, tensor), weight_bits=bits)
+            graph = Graph(for_int8 if bits else tensors, weight_bits=bits)
             path = work / str(bits) / "tower.onnx"
             path.parent.mkdir()
             graph.save((text_tower if name == "text" else picture_tower)(graph), path)
@@ -84,6 +88,17 @@ def _compile(name: str, work: Path) -> Path:
     choice = {"provider": best.provider, "weight_bits": best.graph.parent.name}
     best.graph.with_name("tower.json").write_text(json.dumps(choice))
     return best.graph.parent
+
+
+def _norm_outputs(weights: Weights, samples: list[Arrays], work: Path) -> dict[str, Floats]:
+    graph, path = Graph(weights, weight_bits=None), work / "norms" / "tower.onnx"
+    picture_tower(graph)
+    norms = {name: value for name, value in graph.norms.items() if name.endswith(tuple(READERS))}
+    path.parent.mkdir()
+    graph.save(list(norms.values()), path)
+    session = open_session(path)
+    outputs = zip(*(session.run(None, sample) for sample in samples), strict=True)
+    return dict(zip(norms, map(np.vstack, outputs), strict=True))
 
 
 def fastest_agreeing(build: Callable[[int | None], Path], samples: list[Arrays]) -> Trial:

@@ -24,6 +24,8 @@ class Graph:
     def __init__(self, weights: Weights, *, weight_bits: int | None) -> None:
         self.weights = weights
         self.weight_bits = weight_bits
+        self.norms: dict[str, str] = {}
+        """The value that each layer norm gives, by its published name."""
         self._model = helper.make_model(
             helper.make_graph([], "tower", [], []),
             opset_imports=[helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)],
@@ -78,7 +80,8 @@ class Graph:
 
     def norm(self, x: str, name: str) -> str:
         scale, bias = self.weights(f"{name}.weight"), self.weights(f"{name}.bias")
-        return self.op("LayerNormalization", x, scale, bias, epsilon=1e-6)
+        self.norms[name] = self.op("LayerNormalization", x, scale, bias, epsilon=1e-6)
+        return self.norms[name]
 
     def mlp(self, x: str, name: str, *, exact: bool = False) -> str:
         hidden = self.op("Gelu", self.linear(x, f"{name}.fc1", exact=exact), approximate="tanh")
