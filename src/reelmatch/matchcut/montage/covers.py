@@ -13,7 +13,7 @@ SHORTEST_CLIP = 0.8
 GAP_COST = 2.0
 """What a line loses by ending in black, besides the worth of that time."""
 BEST_SHARE = 0.5
-"""A cover is worth partly its best shot, so that a short one that shows the line beats a long one that may."""
+"""A cover is worth partly its best shot, so a short one that shows the line beats a long one that may."""
 KEPT, GROWN = 400, 60
 """Of the covers with some number of shots: how many are kept, and how many are tried with one shot more."""
 NO_SHOT = -1
