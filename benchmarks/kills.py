@@ -17,6 +17,7 @@ import threading
 import time
 from fractions import Fraction
 from pathlib import Path
+from unittest import mock
 
 import reelmatch
 from benchmarks.process import print_table
@@ -31,6 +32,8 @@ from reelmatch.time import Span
 from tests.footage import write_shots
 
 SPAN = Span(Fraction(0), Fraction(1))
+SMALL_PARTS = mock.patch.object(clips, "PICTURES_IN_PART", 1)
+"""So that as much of the time as can be goes to writing."""
 
 
 def line_of(name: str) -> str:
@@ -49,8 +52,8 @@ def lost(entry: Entry, names: list[str]) -> list[str]:
     return [name for line, name in enumerate(names) if pins.get(line) != (SPAN,) or name not in labels]
 
 
+@SMALL_PARTS
 def work_until_killed(library: Library, film: Path, turn: str) -> None:
-    clips.PICTURES_IN_PART = 1  # So that as much of the time as can be goes to writing.
     entry = add_film(library, film)
     picture_encoder()
 
@@ -67,6 +70,7 @@ def work_until_killed(library: Library, film: Path, turn: str) -> None:
         reelmatch.forget(film, library=library)
 
 
+@SMALL_PARTS
 def survive(folder: Path, kills: int, *, seed: int = 0) -> dict[str, int]:
     film, rng = write_shots(folder / "film.mp4"), random.Random(seed)
     names: list[str] = []

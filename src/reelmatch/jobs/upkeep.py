@@ -106,6 +106,8 @@ def forget(
     with library.explaining():
         for folder in film_folders(library):
             if folder.name in chosen:
+                for views in folder.glob("views-*"):  # First, since they mark the rest as complete.
+                    views.unlink(missing_ok=True)
                 shutil.rmtree(folder)
     return {film_id: counts.get(film_id, 0) for film_id in sorted(chosen)}
 
