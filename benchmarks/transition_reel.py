@@ -1,6 +1,6 @@
 """Cut real shots into a reel that is rich in dissolves, wipes and flashes, with its true transitions.
 
-Nothing here is shared with the detector's training: the shots are real films, and FFmpeg draws the transitions.
+Nothing is shared with the detector's training: the shots are real, and FFmpeg draws the transitions.
 """
 
 import json

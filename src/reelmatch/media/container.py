@@ -28,6 +28,9 @@ MAX_FAILURES_IN_A_ROW = 100
 # PyAV 18 raises on a tag that is not UTF-8 unless told otherwise; PyAV 19 neither raises nor has the option.
 LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 
+Packet = Any
+"""An `av.Packet` whose `pts` is set, which PyAV's own type cannot say."""
+
 
 @contextmanager
 def opened(path: Path) -> Iterator[InputContainer]:
@@ -90,7 +93,7 @@ class Packets:
         self.mended = False
         """Whether any timestamp so far depended on the packets before it."""
 
-    def __iter__(self) -> Iterator[av.Packet]:
+    def __iter__(self) -> Iterator[Packet]:
         may_jump = bool(self._container.format.flags & av.format.Flags.ts_discont.value)
         max_jump = int(MAX_JUMP_SECONDS / exact(self._stream.time_base))
         slack = SLACK_SECONDS / exact(self._stream.time_base)
@@ -109,7 +112,7 @@ class Packets:
             end = max(end, stamp + (packet.duration or self._usual_ticks))
             yield packet
 
-    def _stored(self) -> Iterator[av.Packet]:
+    def _stored(self) -> Iterator[Packet]:
         for other in self._container.streams:
             if other.index != self._stream.index:
                 other.discard = av.stream.Discard.all

@@ -8,20 +8,19 @@ from typing import Any
 import av
 from av.container import InputContainer
 
-from reelmatch.media.container import MAX_PIXELS, Packets, opened, picture_stream
+from reelmatch.media.container import MAX_PIXELS, Packet, Packets, opened, picture_stream
 from reelmatch.media.film import Film
 
 HIDDEN = -1
 """The number of a packet that later frames need, but that is not itself part of the film."""
 
-Packet = av.Packet
 Numbered = tuple[int, av.VideoFrame]
 
 
 def new_decoder(stream: av.VideoStream, *, threads: int, draft: bool = False) -> av.VideoCodecContext:
     """The stream's decoder. A draft leaves out the deblocking filter, which small pictures do not show."""
     decoder = stream.codec_context
-    decoder.options = {"max_pixels": str(MAX_PIXELS)} | ({"skip_loop_filter": "all"} if draft else {})
+    decoder.options = {"max_pixels": str(MAX_PIXELS), "skip_loop_filter": "all" if draft else "default"}
     decoder.thread_type = "AUTO"
     decoder.thread_count = threads
     decoder.open()

@@ -7,7 +7,8 @@ import av
 
 from reelmatch.arrays import Pixels
 from reelmatch.errors import FilmError
-from reelmatch.media.decoder import HIDDEN, Decoder, Numbered, Packet, decoding
+from reelmatch.media.container import Packet
+from reelmatch.media.decoder import HIDDEN, Decoder, Numbered, decoding
 from reelmatch.media.film import Area, Film
 from reelmatch.media.pictures import Painter
 

@@ -22,7 +22,7 @@ def orientation_of(frame: av.VideoFrame) -> tuple[bool, bool, bool]:
     return (True, b < 0, c < 0) if abs(b) > abs(a) else (False, d < 0, a < 0)
 
 
-def upright(picture: Pixels, film: Film) -> Pixels:
+def _upright(picture: np.ndarray, film: Film) -> np.ndarray:
     """A view of a stored `picture` [height, width, ...]."""
     transposed, upside_down, mirrored = film.orientation
     turned = picture.swapaxes(0, 1) if transposed else picture
@@ -52,12 +52,10 @@ class Painter:
         if frame.interlaced_frame and frame.height > 1:
             # The two fields are different moments: together they show combs, or ghosts once shrunk.
             fields = self._field_scaler.reformat(frame, width, frame.height, form, matrix, threads=1)
-            frame, matrix = (
-                av.VideoFrame.from_ndarray(np.ascontiguousarray(fields.to_ndarray()[::2]), form),
-                None,
-            )
+            field = fields.to_ndarray()[::2].copy()
+            frame, matrix = av.VideoFrame.from_ndarray(field, form), None
         scaled = self._scaler.reformat(
             frame, width, height, form, matrix, interpolation="BILINEAR", threads=1
         )
-        picture = np.array(upright(scaled.to_ndarray(), self._film)[self._crop], order="C")
+        picture = _upright(scaled.to_ndarray(), self._film)[self._crop].copy()
         return tone_mapped(picture, transfer) if transfer in (PQ, HLG) else picture

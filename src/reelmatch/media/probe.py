@@ -43,7 +43,8 @@ def open_film(path: PathLike) -> Film:
         stamps, last_ticks, first = _survey(packets, stream, file)
         stamped = not (codec.has_b_frames and bool(np.all(np.diff(stamps) >= 0)))
         first_tick = int(first.pts if stamped and first.pts is not None else stamps[0])
-        ticks = np.unique(stamps[stamps >= first_tick]) - first_tick
+        ticks = np.sort(np.append(stamps[stamps > first_tick], first_tick)) - first_tick
+        ticks = ticks[np.diff(ticks, prepend=-1) > 0]  # np.unique is slow to import
         rate = _nominal_rate(ticks, time_base, stated_rate)
         last_ticks = last_ticks or max(round(1 / (rate * time_base)), 1)
         clock = Clock(np.append(ticks, ticks[-1] + last_ticks), time_base)
@@ -105,7 +106,7 @@ def _nominal_rate(ticks: Ints, time_base: Fraction, stated: Fraction) -> Fractio
     steps = np.diff(ticks)
     if not len(steps):
         return stated if stated <= max(STANDARD_RATES) else FALLBACK_RATE
-    middle = np.quantile(steps, 0.5, method="lower")
+    middle = np.sort(steps)[(len(steps) - 1) // 2]
     usual = steps[np.abs(steps - middle) <= max(0.25 * middle, 1 if middle > 2 else 0)]
     measured = len(usual) / (int(usual.sum()) * time_base)
     nearest = min(STANDARD_RATES, key=lambda rate: abs(rate - measured))
@@ -117,8 +118,12 @@ def _nominal_rate(ticks: Ints, time_base: Fraction, stated: Fraction) -> Fractio
 
 
 def _start_timecode(container: InputContainer, stream: av.VideoStream) -> str | None:
-    for holder in (stream, container, *container.streams.data):
-        tags = {key.lower(): value for key, value in holder.metadata.items()}
+    for metadata in (
+        stream.metadata,
+        container.metadata,
+        *(track.metadata for track in container.streams.data),
+    ):
+        tags = {key.lower(): value for key, value in metadata.items()}
         if found := re.fullmatch(r"(\d\d:[0-5]\d:[0-5]\d)([:;.])(\d{2,3})", tags.get("timecode", "")):
             return f"{found[1]}{':' if found[2] == ':' else ';'}{found[3]}"
     return None

@@ -22,7 +22,7 @@ class Steps(NamedTuple):
     chances: Floats
     """[n, 2], from the network."""
     blank: Bools
-    """Whether the frame is one flat colour."""
+    """Whether the frame is plain black or plain white."""
 
 
 class _Transition(NamedTuple):
@@ -40,7 +40,7 @@ def boundaries(steps: Steps, num_frames: int, rate: float) -> tuple[Ints, Ints]:
     frames = steps.frames
 
     def blank_between(after: int, before: int) -> bool:
-        """Whether the rows from one to the other are a brief blank screen, give or take a fade's faint ends."""
+        """Whether these rows are a brief blank screen, give or take a fade's faint ends."""
         blank = steps.blank[after : before + 1]
         brief = frames[before] - frames[after] <= MAX_BLANK_SECONDS * rate
         return bool(brief and blank.any() and (~blank).sum() <= 3)
@@ -61,8 +61,13 @@ def boundaries(steps: Steps, num_frames: int, rate: float) -> tuple[Ints, Ints]:
     if joined and joined[-1].gradual and blank_between(joined[-1].last, len(frames) - 1):
         del joined[-1]
     gradual = [(frames[each.first - 1], frames[each.last]) for each in joined if each.gradual]
-    edges = np.unique([0, *(each.frame for each in joined), num_frames])
+    edges = np.array(sorted({0, *(each.frame for each in joined), int(num_frames)}))
     return edges, np.array(gradual, np.int64).reshape(-1, 2)
+
+
+def runs_of(marks: Bools) -> list[list[int]]:
+    """The first and the end row of each run of True."""
+    return np.flatnonzero(np.diff(marks, prepend=False, append=False)).reshape(-1, 2).tolist()
 
 
 def _transitions(steps: Steps) -> list[_Transition]:
@@ -74,7 +79,7 @@ def _transitions(steps: Steps) -> list[_Transition]:
     within = (either > GRADUAL_EXTENT) & (cut <= gradual)
     is_cut[0] = within[0] = False
     found = []
-    for first, end in np.flatnonzero(np.diff(within, prepend=False, append=False)).reshape(-1, 2).tolist():
+    for first, end in runs_of(within):
         if either[first:end].max() < GRADUAL_PEAK:
             continue
         # A cut that touches the run is the same transition: a cut to black, say, and then a fade in.

@@ -48,7 +48,12 @@ def measure(thumbnails: Pixels, seconds: Floats, area: Area) -> Floats:
     coarse = _halved(centred[:, :, :8] + centred[:, :, 1:])
     green = thumbnails[:, 5:-5, :, 1].astype(np.int16)
     detail = np.abs(green[:, :, 2:] + green[:, :, :-2] - 2 * green[:, :, 1:-1]).reshape(count, -1)
-    levels = [brightness + 4, contrast, steepness.mean(axis=(1, 2)) + 0.3, _size(np.float32(detail)) + 0.5]
+    levels = [
+        brightness + 4,
+        contrast,
+        steepness.mean(axis=(1, 2)) + 0.3,
+        _size(detail.astype(np.float32)) + 0.5,
+    ]
     columns = [
         *_timing(seconds),
         *(column for level in levels for column in _trend(np.log(level))),
@@ -62,7 +67,7 @@ def measure(thumbnails: Pixels, seconds: Floats, area: Area) -> Floats:
     return np.column_stack(columns).astype(np.float32)
 
 
-def _at(values: Floats, offset: int) -> Floats:
+def _at(values: np.ndarray, offset: int) -> np.ndarray:
     """Row i is row i + offset, or the nearest that there is."""
     return values[(np.arange(len(values)) + offset).clip(0, len(values) - 1)]
 
@@ -233,9 +238,9 @@ def _motion(luma: Floats, contrast: Floats) -> list[Floats]:
 
 
 def _follow_camera(luma: Floats) -> tuple[Floats, Floats, Floats]:
-    """By phase correlation: the picture before each, shifted to fit it; how sure that is; the shift [n, 2]."""
+    """By phase correlation: the picture before each, shifted to fit; how sure that is; the shift [n, 2]."""
     count = len(luma)
-    spectra = np.fft.rfft2(luma * WINDOW)
+    spectra: np.ndarray = np.fft.rfft2(luma * WINDOW)
     spectra /= np.abs(spectra) ** 0.75 + 1
     spectra = unit(spectra.view(np.float32).reshape(count, -1)).view(np.complex64).reshape(spectra.shape)
     surface = np.fft.irfft2(spectra * _at(spectra, -1).conj(), (HEIGHT, WIDTH)).reshape(count, -1)

@@ -11,7 +11,8 @@ from itertools import chain
 import numpy as np
 
 from reelmatch.arrays import Bools, Floats, Ints, Pixels
-from reelmatch.media.decoder import HIDDEN, Numbered, Packet, decoding
+from reelmatch.media.container import Packet
+from reelmatch.media.decoder import HIDDEN, Numbered, decoding
 from reelmatch.media.film import Film
 from reelmatch.transitions.bars import lit_lines
 from reelmatch.transitions.skipping import Treatment, droppable_share, treatments
@@ -115,7 +116,8 @@ class _Lane:
         return self._thread.submit(self._skim, run, plan, closes)
 
     def _skim(self, run: list[Packet], plan: Ints, closes: bool) -> Skimmed:
-        numbers, thumbnails, grids = [], [], []
+        numbers: list[int] = []
+        thumbnails, grids = [], []
         for number, frame in self._decode(run, plan, closes):
             grid = self._thumbnailer.grid(frame)
             if len(numbers) % BARS_EVERY == 0:

@@ -20,7 +20,7 @@ def shots(
         Path | None,
         typer.Option(
             metavar="FILE",
-            help="An EDL, OTIO, Final Cut XML, CSV or JSON. Every command then uses it in place of detection.",
+            help="An EDL, OTIO, Final Cut XML, CSV or JSON, which every command then uses as the shots.",
         ),
     ] = None,
     forget_shot_list: Annotated[
