@@ -163,6 +163,14 @@ def variants(text: Text, rng: np.random.Generator) -> Iterator[tuple[Reading, np
         yield regrouped(
             text.reading, text.truth, np.split(lines, lines[1:][rng.random(len(lines) - 1) < 0.6])
         )
+    if len(lines) >= 40 and text.name == "description":
+        for _ in range(2):
+            borders = np.cumsum(rng.integers(2, 6, len(lines)))
+            reading, truth = regrouped(
+                text.reading, text.truth, np.split(lines, borders[borders < len(lines)])
+            )
+            lengths = 8.5 * np.sqrt(reading.sequences.line_lengths)  # A recap says less than its parts did.
+            yield replace(reading, sequences=replace(reading.sequences, line_lengths=lengths)), truth
 
 
 def examples_of(texts: Sequence[Text]) -> list[Example]:

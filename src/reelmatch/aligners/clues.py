@@ -52,6 +52,8 @@ class LineClues(Rows):
     """[num_lines]: the log of the line's length against the script's mean."""
     clauses: Floats
     """[num_lines]: the same for its number of clauses."""
+    outermost: Floats
+    """[num_lines]: 1 for the first line and the last, where a recap comments instead of describing."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,8 +117,16 @@ def gather_clues(
     plain = COSINE_SCALE * sequences.lines
     usual = np.full(num_lines, plain.mean(axis=0) @ clips.plain.mean(axis=0))
     lengths, counts = np.asarray(sequences.line_lengths, np.float32), np.log(clauses.counts, dtype=np.float32)
+    outermost = np.isin(np.arange(num_lines), [0, num_lines - 1]).astype(np.float32)
     lines = LineClues(
-        plain, usual, whole, opening, closing, np.log(lengths / lengths.mean()), counts - counts.mean()
+        plain,
+        usual,
+        whole,
+        opening,
+        closing,
+        np.log(lengths / lengths.mean()),
+        counts - counts.mean(),
+        outermost,
     )
     wordiness = float(np.clip(np.log(lengths.mean() / USUAL_LINE_LENGTH), -1, 1))
     return Clues(lines, clips, pace_of(clips, num_lines, wordiness))

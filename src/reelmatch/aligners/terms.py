@@ -55,6 +55,7 @@ def _length_terms(band: Band, lines: LineClues, pace: Pace) -> Terms:
     yield "length.length squared", length**2
     yield "clauses.stretch by count", stretch * lines.clauses[:, None, None]
     yield "kind.stretch squared by wordiness", stretch**2 * pace.wordiness
+    yield "kind.outermost in a recap", lines.outermost[:, None, None] * max(pace.wordiness, 0)
     covered = band.seconds / pace.seconds
     yield "length.covered", covered
     yield "kind.covered by wordiness", covered * pace.wordiness
