@@ -1,6 +1,6 @@
 """Index the same films here and on a Dask cluster on this machine, and compare the libraries.
 
-    python -m benchmarks.cluster ../shared/data/films/tears_of_steel ../shared/data/films/agent_327
+    python -m benchmarks.cluster ../shared/data/films/agent_327 ../shared/data/films/sintel_trailer
 
 Each worker is a process that is held to one core, as is the local run.
 """
@@ -127,11 +127,20 @@ def rows(footage: Sequence[Path], folder: Path) -> Iterator[list[object]]:
             lost = stack.enter_context(killing_one(client)) if kill else ["nothing"]
             usage = run([*index, folder / name, "--cluster", client.scheduler.address])
             spent = sum(sum(worker.cpu_times()[:2]) for worker in workers) - before
+            if num_workers == 2 and not kill:
+                idle = run([*index, folder / name, "--cluster", client.scheduler.address])
+                costs = (spent / hours, (usage.cpu_seconds - idle.cpu_seconds) / hours, megabytes / hours)
         if not lost:
             raise SystemExit("No worker was killed; give more footage.")
         same = "yes" if contents(folder / name) == expected else "NO"
         yield [name, f"{usage.seconds:.1f}", f"{usage.cpu_seconds:.1f}", f"{spent:.1f}", same]
-    print(f"\n{hours * 60:.1f} minutes of footage, stored in {megabytes:.1f} MB.")
+    worker, client_cost, stored = costs
+    print(
+        f"\n{hours * 60:.1f} minutes of footage. An hour of it costs the workers {worker:.0f} CPU-s and the "
+        f"client, once started, {client_cost:.1f}, and is stored in {stored:.0f} MB. So 1,000 films of two hours "
+        f"take 100 one-core workers {worker * 20 / 3600:.1f} h, and the client {client_cost * 2000 / 3600:.1f} "
+        f"CPU-h and {stored * 2:.0f} GB."
+    )
 
 
 def main() -> None:

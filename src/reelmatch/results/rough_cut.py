@@ -83,7 +83,7 @@ def trimmed(shot: Hit, duration: Fraction) -> Hit:
     """The whole frames of the shot, around its moment, that come nearest to `duration`."""
     if duration >= shot.span.duration:
         return shot
-    clock = shot.film.clock
+    clock, duration = shot.film.clock, max(duration, Fraction(1, 1000))
     middle = shot.span.start if shot.moment is None else shot.moment
     first = clock.frame_at(min(max(middle - duration / 2, shot.span.start), shot.span.end - duration))
     end = max(clock.nearest_edge(clock.time_of(first) + duration), first + 1)
