@@ -8,15 +8,18 @@ from itertools import pairwise
 import numpy as np
 
 from reelmatch.aligners.clues import Clues
+from reelmatch.aligners.fixed import Fixed, out_of_order
 from reelmatch.aligners.lattice import fits, log_total
 from reelmatch.aligners.learned import Weights, is_full_width, learned_scores
 from reelmatch.aligners.rough import LEFT_OUT, Rough, rough_path
 from reelmatch.arrays import Ints
 
-JUMPS = (1.0, 1.5, 2.5, 4.0)
+JUMPS = (0.7, 1.0, 1.5, 2.5, 4.0)
 """Rough paths that pay these for a jump propose the orders to try."""
-BREAK = 3.0
-"""What an order must gain, in the lattice's log-probability, for each place where it leaves the script's."""
+NUM_CLIMBED = 2
+BREAK = 0.7
+"""What an order must gain in log-probability for each place where it leaves the script's, times the log of
+the number of places that there are to choose from."""
 LONG_JUMP = 8.0
 """The same two prices for a long script, which is judged by the rough path alone."""
 
@@ -29,23 +32,38 @@ def film_order(clues: Clues, weights: Weights | None = None) -> Ints:
     return _lines(_by_lattice(clues, weights) if is_full_width(clues) else _by_rough_path(clues))
 
 
+def refined_order(
+    clues: Clues, order: Ints, anchors: dict[int, Fixed], weights: Weights | None = None
+) -> Ints:
+    """Look for more moves than those in `order`, and keep them if they leave no more anchors out of order."""
+
+    def num_strays(order: Ints) -> int:
+        return len(out_of_order({rank: anchors[line] for rank, line in enumerate(order) if line in anchors}))
+
+    return min(order[film_order(replace(clues, lines=clues.lines[order]), weights)], order, key=num_strays)
+
+
 def _by_lattice(clues: Clues, weights: Weights | None) -> Blocks:
     scores, whole = learned_scores(clues, weights), ((0, len(clues.lines)),)
     best_from_each_clip = (scores.runs + fits(*scores.runs.shape[1:])).max(axis=1)
-    proposals = {_blocks(rough_path(best_from_each_clip, jump=jump)[0], clues.pace.clips) for jump in JUMPS}
-    if proposals == {whole}:
-        return whole
+    views = (best_from_each_clip, Rough(clues.lines, clues.clips).similarity)
+    proposals = {
+        _blocks(rough_path(view, jump=jump)[0], clues.pace.clips) for view in views for jump in JUMPS
+    }
+    price = BREAK * np.log(len(clues.lines) + 10)
 
     @cache
     def fit(blocks: Blocks) -> float:
-        return log_total(replace(scores, runs=scores.runs[_lines(blocks)])) - BREAK * (len(blocks) - 1)
+        return log_total(replace(scores, runs=scores.runs[_lines(blocks)])) - price * (len(blocks) - 1)
 
-    best = max(sorted(proposals - {whole}), key=fit)
-    if fit(best) + BREAK * (len(best) - 1) < fit(whole):  # Not even with its breaks free of charge.
-        return whole
-    while better := next((each for each in _neighbours(best) if fit(each) > fit(best)), None):
-        best = better
-    return max(whole, best, key=fit)
+    def climbed(blocks: Blocks) -> Blocks:
+        while better := next((each for each in _neighbours(blocks) if fit(each) > fit(blocks)), None):
+            blocks = better
+        return blocks
+
+    # An order that loses even with its breaks free of charge is not worth improving.
+    hopeful = [each for each in sorted(proposals - {whole}) if fit(each) + price * len(each) > fit(whole)]
+    return max([whole, *map(climbed, sorted(hopeful, key=fit)[-NUM_CLIMBED:])], key=fit)
 
 
 def _by_rough_path(clues: Clues) -> Blocks:

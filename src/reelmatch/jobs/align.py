@@ -14,7 +14,7 @@ from reelmatch.aligners.clues import Clues
 from reelmatch.aligners.decide import Placements, spans_of_owners
 from reelmatch.aligners.fixed import Fixed, out_of_order
 from reelmatch.aligners.learned import Weights
-from reelmatch.aligners.order import film_order
+from reelmatch.aligners.order import refined_order
 from reelmatch.aligners.placer import Placer
 from reelmatch.arrays import Floats
 from reelmatch.errors import ReelmatchError, ScriptError
@@ -110,7 +110,7 @@ class Aligning:
         heard = [anchor for anchor in anchors.values() if anchor.start < anchor.end]
 
         def placer_on(clues: Clues) -> Placer:
-            order = scenes_in_film_order(self._lines, anchors) if heard else film_order(clues, weights)
+            order = refined_order(clues, scenes_in_film_order(self._lines, anchors), anchors, weights)
             return Placer(clues, order=order, anchors=anchors, weights=weights)
 
         clues = reading.clues()
