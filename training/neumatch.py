@@ -21,6 +21,7 @@ from benchmarks.films import Text, load_texts
 from benchmarks.process import print_table
 from reelmatch.aligners.decide import spans_of_owners
 from reelmatch.aligners.learned import Weights
+from reelmatch.aligners.methods import BASELINES, aligner_named
 from reelmatch.aligners.neumatch.actions import (
     MATCH_RETAIN_SENTENCE,
     POP_CLIP,
@@ -48,7 +49,7 @@ from training import lattice
 
 DESIGN = Design(("one-to-many",), inputs="lattice", features="siglip")
 SIZES = ModelSettings(stack_size=8, matched_size=8, hidden_size=32)
-EPOCHS, LEARNING_RATE, BATCH_SIZE, WEIGHT_DECAY = 12, 0.005, 8, 0.01
+EPOCHS, LEARNING_RATE, BATCH_SIZE, WEIGHT_DECAY = 12, 0.005, 8, 0.03
 
 LatticeWithout = Callable[[frozenset[str]], Weights]
 
@@ -133,6 +134,15 @@ def scores_left_out(texts: Sequence[Text], without: LatticeWithout) -> Iterator[
             )
 
 
+def baseline_rows(texts: Sequence[Text]) -> Iterator[list[str]]:
+    for name in ("length", *BASELINES):
+        aligner, scores = aligner_named(name), []
+        for text in texts:
+            sequences = text.reading.sequences
+            scores.append(text.score(spans_of_owners(aligner(sequences), sequences)))
+        yield [name, *(f"{score:.1f}" for score in np.mean(scores, axis=0))]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("films", type=Path)
@@ -150,6 +160,7 @@ def main() -> None:
         scores["mean"] = np.mean(list(scores.values()), axis=0)
         header = ["Text", "shot accuracy", "line IoU", "its lattice: shot accuracy", "line IoU"]
         print_table(header, ([name, *(f"{score:.1f}" for score in row)] for name, row in scores.items()))
+        print_table(["Baseline", "shot accuracy", "line IoU"], baseline_rows(texts))
     else:
         SHIPPED.parent.mkdir(exist_ok=True)
         save_network(train(texts, without), SHIPPED)
