@@ -3,7 +3,7 @@
     python -m training.train_transitions ../shared/data
 
 The stills are the COCO photographs whose Flickr licence is Attribution or has no known restrictions (Lin and
-others, 2014), and Book Dash's illustrations (CC BY 4.0). It takes about ten minutes on one core.
+others, 2014), and Book Dash's illustrations (CC BY 4.0). It takes about eleven minutes on one core.
 """
 
 import argparse
@@ -23,6 +23,7 @@ from reelmatch.transitions.network import DILATIONS, WEIGHTS
 from training.transition_reels import UNSURE, make_reel
 
 OPEN_LICENCES = (4, 7)
+NETWORKS = 2
 CHANNELS = 64
 STEPS_IN_EXAMPLE = 96
 BATCH = 32
@@ -31,7 +32,7 @@ STAKES = torch.tensor([3.0, 1.0])
 
 
 class Network(nn.Module):
-    """The same network as `reelmatch.transitions.network.chances`, on [batch, steps, measures]."""
+    """One of the networks of `reelmatch.transitions.network`, on [batch, steps, measures]."""
 
     def __init__(self, measures: int) -> None:
         super().__init__()
@@ -70,8 +71,8 @@ def examples(pictures: list[Pixels], seeds: range) -> tuple[Floats, Ints]:
     return np.concatenate(measures), np.concatenate(labels)
 
 
-def train(measures: Floats, labels: Ints, steps: int) -> Arrays:
-    torch.manual_seed(0)
+def train(measures: Floats, labels: Ints, steps: int, seed: int) -> Arrays:
+    torch.manual_seed(seed)
     sample = measures[::7].astype(np.float64)
     mean, spread = sample.mean(axis=0).astype(np.float16), sample.std(axis=0).astype(np.float16)
     inputs, targets = torch.from_numpy((measures - mean) / spread), torch.from_numpy(labels).float()
@@ -104,12 +105,14 @@ def train(measures: Floats, labels: Ints, steps: int) -> Arrays:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path, help="the folder that holds people/ and bookdash/")
-    parser.add_argument("--reels", type=int, default=3000)
-    parser.add_argument("--steps", type=int, default=8000)
+    parser.add_argument("--reels", type=int, default=4500)
+    parser.add_argument("--steps", type=int, default=7000)
     parser.add_argument("--output", type=Path, default=WEIGHTS)
     options = parser.parse_args()
-    weights = train(*examples(stills(options.data), range(options.reels)), options.steps)
-    np.savez_compressed(options.output, **weights)
+    measures, labels = examples(stills(options.data), range(options.reels))
+    networks = [train(measures, labels, options.steps, seed) for seed in range(NETWORKS)]
+    stacked = {name: np.stack([network[name] for network in networks]) for name in networks[0]}
+    np.savez_compressed(options.output, **stacked)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from training.transition_shots import (
     Y,
     cloud,
     filmed_shot,
+    graphic,
     log_uniform,
     new_setting,
     next_setting,
@@ -27,7 +28,7 @@ from training.transition_shots import (
 )
 
 Join = Callable[[Random, Floats, Floats, Floats], Floats]
-"""Mixes the outgoing and the incoming pictures [n, HEIGHT, WIDTH, 3], given progress [n, 1, 1, 1] in 0 to 1."""
+"""Mixes outgoing and incoming pictures [n, HEIGHT, WIDTH, 3], given progress [n, 1, 1, 1] from 0 to 1."""
 
 UNSURE = -1
 
@@ -37,7 +38,7 @@ class Reel:
     thumbnails: Pixels
     seconds: Floats
     labels: Ints
-    """[n, 2]: whether the step up to each thumbnail holds a cut, and lies in a gradual transition; or `UNSURE`."""
+    """[n, 2]: whether each step holds a cut, and lies in a gradual transition; or `UNSURE`."""
 
 
 def dissolve(rng: Random, old: Floats, new: Floats, done: Floats) -> Floats:
@@ -76,18 +77,18 @@ def wipe(rng: Random, old: Floats, new: Floats, done: Floats) -> Floats:
     angle = rng.choice([0, np.pi / 2, rng.uniform(0, np.pi)], p=[0.5, 0.25, 0.25])
     along = X * np.cos(angle) + Y * np.sin(angle)
     shapes = (
-        *[along] * 4,
+        *[along] * 6,
         np.abs(along),
         along % rng.uniform(5, 16),
         np.hypot(X, Y),
         np.maximum(np.abs(X) / WIDTH, np.abs(Y) / HEIGHT),
         np.maximum(X / WIDTH, Y / HEIGHT),
         np.arctan2(X, Y),
-        cloud(rng, int(rng.integers(4, 30)))[..., 0],
+        cloud(rng, int(rng.integers(12, 40)))[..., 0],
     )
     order = shapes[rng.integers(len(shapes))][..., None] * rng.choice([-1, 1])
     order = np.float32((order - order.min()) / np.ptp(order))
-    softness = log_uniform(rng, 0.01, 0.5)
+    softness = log_uniform(rng, 0.005, 0.5)
     ahead = done * (1 + softness) - order
     mixed = over(old, new, (ahead / softness).clip(0, 1))
     if rng.random() < 0.2:
@@ -100,7 +101,7 @@ def slide(rng: Random, old: Floats, new: Floats, done: Floats) -> Floats:
     if rng.random() < 0.5:
         old, new, done = new, old, 1 - done
     heading = np.array([(WIDTH, 0), (-WIDTH, 0), (0, HEIGHT), (0, -HEIGHT)][rng.integers(4)])
-    kind = rng.choice(["cover", "push", "shrink"])
+    kind = rng.choice(["cover", "push", "shrink"], p=[0.45, 0.15, 0.4])
     mixed = []
     for top, under, share in zip(old, new, done.ravel().tolist(), strict=True):
         scale = max(1 - share, 0.01) if kind == "shrink" else 1
@@ -123,13 +124,13 @@ def stinger(rng: Random, old: Floats, new: Floats, done: Floats) -> Floats:
 
 
 JOINS: tuple[tuple[Join | None, float, float, float], ...] = (  # with its chance, least and most seconds
-    (None, 0.6, 0, 0),
-    (dissolve, 0.22, 0.25, 2.6),
+    (None, 0.58, 0, 0),
+    (dissolve, 0.2, 0.25, 2.6),
     (dissolve, 0.04, 0.04, 0.25),
     (fade, 0.046, 0.3, 3),
     (cut_and_fade_in, 0.007, 0.4, 2),
     (fade_out_and_cut, 0.007, 0.4, 2),
-    (wipe, 0.05, 0.25, 1.8),
+    (wipe, 0.09, 0.25, 1.8),
     (slide, 0.015, 0.3, 1.2),
     (stinger, 0.015, 0.5, 1.3),
 )
@@ -137,10 +138,14 @@ JOINS: tuple[tuple[Join | None, float, float, float], ...] = (  # with its chanc
 
 def make_reel(rng: Random, pictures: list[Pixels], num_shots: int = 12) -> Reel:
     rate = rng.choice([24, 25, 30, 50, 60, 15], p=[0.3, 0.25, 0.3, 0.05, 0.07, 0.03])
+    if rng.random() < 0.08:
+        pictures = [graphic(rng) for _ in range(20)]
     joins, starts, ends, num_frames = _plan(rng, rate, num_shots)
     flashes = _flash_frames(rng, rate, num_frames)
     cuts = [start for join, start in zip(joins, starts, strict=True) if join in (None, cut_and_fade_in)][1:]
     cuts += [end for join, end in zip(joins, ends, strict=True) if join is fade_out_and_cut]
+    inserts = _inserts(rng, ends, [*starts[1:], num_frames])
+    cuts += [edge for insert in inserts for edge in insert]
     events = np.concatenate([cuts, np.flatnonzero(flashes), rng.integers(num_frames, size=8)]).astype(int)
     skimmed, closer = _decoded(rng, rate, num_frames, events[rng.random(len(events)) < 0.7])
     frames = np.union1d(skimmed, closer)
@@ -168,10 +173,22 @@ def make_reel(rng: Random, pictures: list[Pixels], num_shots: int = 12) -> Reel:
             done = per_picture((frames[mixed] - start + 1) / (end - start + 1))
             drawn[: len(mixed)] = join(rng, thumbnails[mixed], drawn[: len(mixed)], done)
         thumbnails[inside] = drawn
+    for start, end in inserts:
+        if (inside := (frames >= start) & (frames < end)).any():
+            shot = filmed_shot(rng, new_setting(rng, pictures), 1, energy)
+            thumbnails[inside] = shot((frames[inside] - start) / rate).clip(0, 255)
     _flash(rng, thumbnails, flashes[frames])
     recorded = _recorded(rng, thumbnails, frames)
     kept = worth_measuring(frames, recorded, rate) | (np.isin(frames, closer) & (rng.random() < 0.5))
-    return Reel(recorded[kept], frames[kept] / rate, _labels(frames[kept], cuts, starts, ends))
+    recorded, frames = recorded[kept], frames[kept]
+    return Reel(recorded, frames / rate, _labels(recorded, frames, cuts, starts, ends))
+
+
+def _inserts(rng: Random, starts: Ints, ends: list[int]) -> list[tuple[int, int]]:
+    """A few frames of something else, after which the shot goes on as if it had not been broken."""
+    long = [(start, end) for start, end in zip(starts, ends, strict=True) if end - start > 24]
+    firsts = [int(rng.integers(start + 6, end - 14)) for start, end in long if rng.random() < 0.08]
+    return [(first, first + int(rng.choice([2, 3, 3, 4, 5, 8]))) for first in firsts]
 
 
 def _plan(rng: Random, rate: int, num_shots: int) -> tuple[list[Join | None], Ints, Ints, int]:
@@ -237,7 +254,7 @@ def _recorded(rng: Random, pictures: Floats, frames: Ints) -> Pixels:
     """With a station's graphics, noise, and the drift of rough decoding that each key frame clears."""
     if rng.random() < 0.3:
         covered = (rng.uniform(9, 20) < Y) | ((rng.uniform(16, 28) < X) & (Y < -12))
-        if rng.random() < 0.25:
+        if rng.random() < 0.15:
             covered |= (np.abs(X - rng.uniform(-6, 6)) > rng.uniform(12, 26)) | (rng.uniform(-19, -12) > Y)
         graphics = (rng.uniform(0, 255, 3) + cloud(rng, 30) * 30) * (rng.random() < 0.75)
         np.copyto(pictures, np.float32(graphics), where=covered[..., None].repeat(3, axis=2))
@@ -251,18 +268,30 @@ def _recorded(rng: Random, pictures: Floats, frames: Ints) -> Pixels:
                 group[index] == group[index - 1]
             )
             pictures[index] += error
-    grain = rng.standard_normal((61, HEIGHT, WIDTH, 1), np.float32) * np.float32(log_uniform(rng, 0.1, 3))
+    grain = rng.standard_normal((61, HEIGHT, WIDTH, 1), np.float32) * float(
+        log_uniform(rng, 0.05, 3 if rng.random() < 0.95 else 25)
+    )
     grain = grain.repeat(3, axis=3)
     return np.stack([cv2.add(picture, grain[rng.integers(61)], dtype=cv2.CV_8U) for picture in pictures])
 
 
-def _labels(frames: Ints, cuts: list[int], starts: Ints, ends: Ints) -> Ints:
+def _hard_to_see(before: Pixels, after: Pixels) -> bool:
+    """Whether much of a detailed picture stays as it was: small movements must not be learned from these."""
+    old, new = before[..., 1].astype(int), after[..., 1].astype(int)
+    same = np.abs(before.astype(int) - after).max(axis=2) < 10
+    detailed = min(np.median(np.abs(picture - np.median(picture))) for picture in (old, new)) > 2
+    return bool(detailed and same.mean() > 0.45)
+
+
+def _labels(thumbnails: Pixels, frames: Ints, cuts: list[int], starts: Ints, ends: Ints) -> Ints:
     labels = np.zeros((len(frames), 2), np.int8)
     before = np.concatenate([frames[:1], frames[:-1]])
     for start, end in zip(starts[starts < ends], ends[starts < ends], strict=True):
         touched, margin = (frames >= start) & (before < end), 0.15 * (end - start)
         labels[touched, GRADUAL] = UNSURE  # the faint ends of a transition
-        labels[(frames >= start + margin) & (before < end - margin), GRADUAL] = 1
+        rows = np.flatnonzero(touched)
+        if len(rows) and not _hard_to_see(thumbnails[rows[0] - 1], thumbnails[rows[-1]]):
+            labels[(frames >= start + margin) & (before < end - margin), GRADUAL] = 1
         if end - start <= 4:  # seen in one step, it is as good as a cut, and deserves the same second look
             labels[touched, CUT] = UNSURE
     for cut in cuts:

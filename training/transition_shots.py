@@ -51,6 +51,19 @@ def wander(rng: Random, speed: float, seconds: float) -> Callable[[Floats], Floa
     return lambda times: np.interp(times, knots, path)
 
 
+def graphic(rng: Random) -> Pixels:
+    """A still as slides and test cards are: one colour, a wash or a grid of colours, perhaps with shapes."""
+    cells = rng.choice([1, 1, 2, 4, 8, 30], 2) if rng.random() < 0.65 else (1, 1)
+    colours = rng.integers(0, 256, (*cells, 3), dtype=np.uint8)
+    picture = cv2.resize(
+        colours, (160, 120), interpolation=int(rng.choice([cv2.INTER_NEAREST, cv2.INTER_CUBIC]))
+    )
+    for _ in range(rng.choice([0, 0, 2, 20])):
+        corner, colour = rng.integers(0, 140, 2), rng.uniform(0, 255, 3).tolist()
+        cv2.rectangle(picture, corner.tolist(), (corner + rng.integers(5, 40, 2)).tolist(), colour, -1)
+    return picture
+
+
 @dataclass(frozen=True)
 class Setting:
     """What the shots of one scene share."""
@@ -117,13 +130,13 @@ def _background(rng: Random, setting: Setting, seconds: float, energy: float) ->
     centre = framing.uniform(-0.5, 0.5, 2) * np.maximum(np.subtract(texture.shape[1::-1], SIZE), 0)
     if framing.random() < 0.25:
         texture = cv2.GaussianBlur(texture, (0, 0), framing.uniform(0.7, 3))
-    moving = energy * (rng.random() < 0.65)
+    moving = energy * (rng.random() < 0.58)
     drift_x, drift_y = wander(rng, 22 * moving, seconds), wander(rng, 10 * moving, seconds)
     zoom = wander(rng, rng.choice([0, 0.06, 0.3, 0.8]) * moving, seconds)
     roll = wander(rng, rng.choice([0, 0, 0.03, 0.3]) * moving, seconds)
     swing, swing_at, swing_length = np.zeros((2, 1)), rng.uniform(-0.3, seconds), log_uniform(rng, 0.3, 3)
     upward = rng.random() < 0.35
-    if rng.random() < 0.2:  # a pan or a tilt from one thing to another: at its quickest, a whip pan
+    if rng.random() < 0.22:  # a pan or a tilt from one thing to another: at its quickest, a whip pan
         swing[int(upward)] = rng.choice([-1, 1]) * log_uniform(rng, 0.4, 3) * SIZE[int(upward)]
     if swing.any() or moving > 1:  # a long move comes upon new things, or upon the sky
         other = cv2.resize(_texture(rng, setting.props[rng.integers(3)], setting, 99), texture.shape[1::-1])
@@ -160,9 +173,9 @@ def _background(rng: Random, setting: Setting, seconds: float, energy: float) ->
 
 
 def _thing(rng: Random, setting: Setting, seconds: float, energy: float, pan: Callable) -> Effect:
-    """A person or an object that moves, bends and turns. Some pass, enter or leave right in front of the lens."""
+    """A person or an object that moves, bends and turns. Some pass, enter or leave close to the lens."""
     act = rng.choice(["stays", "passes", "enters", "leaves"], p=[0.64, 0.12, 0.12, 0.12])
-    radius = log_uniform(rng, 4, 28) if act == "stays" else rng.uniform(12, 48)
+    radius = log_uniform(rng, 3, 28) if act == "stays" else rng.uniform(12, 48)
     prop = setting.props[rng.integers(len(setting.props))]
     skin = _texture(rng, prop, setting, min(radius * rng.uniform(3, 12), 220))
     if rng.random() < 0.4:  # clothes and walls are plain
@@ -204,7 +217,7 @@ def _thing(rng: Random, setting: Setting, seconds: float, energy: float, pan: Ca
 
 
 def _fits_and_starts(rng: Random, seconds: float) -> Callable[[Floats], Floats]:
-    """The action's own time, which runs slowly and then rushes; often at a cut, since editors cut on action."""
+    """The action's own time, which idles and then rushes: often at a cut, since editors cut on action."""
     moments = rng.choice([0, seconds, *rng.uniform(0, seconds, 4)], rng.integers(1, 3))
     lengths, calm = rng.uniform(0.3, 2, len(moments)), rng.uniform(0.02, 0.4)
     leaps = lengths * rng.uniform(0.5, 1.5, len(moments))
@@ -253,7 +266,7 @@ def title_card(rng: Random, seconds: float) -> Shot:
 def filmed_shot(rng: Random, setting: Setting, seconds: float, energy: float) -> Shot:
     """`energy` is about 0.1 for an interview and 2 for a chase."""
     acted: Callable[[Floats], Floats] = np.asarray
-    if rng.random() < 0.5:
+    if rng.random() < 0.45:
         acted, energy = _fits_and_starts(rng, seconds), rng.uniform(0.5, 2)
     action = float(acted(np.array([seconds]))[0])
     background, pan = _background(rng, setting, action, energy)

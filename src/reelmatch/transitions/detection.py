@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from reelmatch.arrays import Floats, Ints, Pixels
 
-VERSION = "2"
+VERSION = "3"
 """Part of the key under which the library keeps a detection: change it whenever the detector changes."""
 
 

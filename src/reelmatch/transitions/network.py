@@ -1,4 +1,4 @@
-"""A small network over time that turns measures into the chance of a transition at each step."""
+"""Small networks over time that turn measures into the chance of a transition at each step."""
 
 from functools import cache
 from pathlib import Path
@@ -15,15 +15,21 @@ ROWS_AT_ONCE = 16
 
 
 @cache
-def _weights() -> Arrays:
+def _networks() -> list[Arrays]:
     with np.load(WEIGHTS) as stored:
-        return {name: values.astype(np.float32) for name, values in stored.items()}
+        stacked = {name: values.astype(np.float32) for name, values in stored.items()}
+    return [dict(zip(stacked, weights, strict=True)) for weights in zip(*stacked.values(), strict=True)]
 
 
-def chances(measures: Floats, weights: Arrays | None = None) -> Floats:
-    """[n, 2]: that a step holds a `CUT`, and that it lies in a `GRADUAL` transition."""
-    weights = weights or _weights()
+def chances(measures: Floats) -> Floats:
+    """[n, 2]: that a step holds a `CUT`, and that it lies in a `GRADUAL` transition.
 
+    The networks learned the same reels from different starts, and err in different places.
+    """
+    return (1 + np.tanh(np.mean([_log_odds(measures, weights) for weights in _networks()], axis=0) / 2)) / 2
+
+
+def _log_odds(measures: Floats, weights: Arrays) -> Floats:
     def layer(name: str, inputs: Floats) -> Floats:
         rows = np.pad(inputs, ((0, -len(inputs) % ROWS_AT_ONCE), (0, 0)))
         product = rows.reshape(-1, ROWS_AT_ONCE, rows.shape[1]) @ weights[f"{name}.weight"].T
@@ -35,4 +41,4 @@ def chances(measures: Floats, weights: Arrays | None = None) -> Floats:
         padded = np.pad(np.maximum(hidden, 0), ((dilation, dilation), (0, 0)))
         taps = [padded[start : start + len(hidden)] for start in (0, dilation, 2 * dilation)]
         hidden = hidden + layer(f"over_time.{depth}", np.hstack(taps))
-    return (1 + np.tanh(layer("last", np.maximum(hidden, 0)) / 2)) / 2
+    return layer("last", np.maximum(hidden, 0))
