@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -75,8 +76,10 @@ class SentenceEncoder(DenseEncoder):
 
     def features(self, elements: Elements) -> Tensor:
         """Equation 1: the second layer's last hidden state."""
-        rows = pack_sequence([torch.tensor(self.rows_of(text)) for text in elements], enforce_sorted=False)
-        rows = rows.to(device=self.scale.mean.device)
+        rows: Any = pack_sequence(
+            [torch.tensor(self.rows_of(text)) for text in elements], enforce_sorted=False
+        )
+        rows = rows.to(self.scale.mean.device)
         _, (last, _) = self.lstm(rows._replace(data=self.words(rows.data)))
         return last[1]
 
