@@ -175,7 +175,7 @@ def posterior(scores: Scores) -> Posterior:
     closing = np.exp(np.clip(forward.after_gap + backward.ends - total, -60, 0)).ravel()
     opening = np.exp(np.clip(forward.ends + backward.after_gap - total, -60, 0)).ravel()
     gaps = np.stack([np.bincount(clips + 1, opening, size), np.bincount(clips, closing, size)])
-    return Posterior(runs, scores.firsts, gaps, total)
+    return Posterior(runs, scores.firsts, gaps.astype(np.float64), total)
 
 
 def best_runs(scores: Scores) -> Ints:

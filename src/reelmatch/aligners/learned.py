@@ -51,8 +51,10 @@ def learned_scores(clues: Clues, weights: Weights | None = None, *, limits: Ints
         runs[block] = sum(by_shape.values())
         if limits[block, 0].any() or (limits[block, 1] < num_clips).any():
             edges = windows(firsts[block], width + 1)
-            early, late = edges[:, None, :-1] < limits[block, :1, None], edges > limits[block, 1:]
-            runs[block][early | at_run_ends(late, longest)] = NEVER
+            outside = np.where(
+                (edges < limits[block, :1]) | (edges > limits[block, 1:]), np.float32(NEVER), 0
+            )
+            runs[block] += np.minimum(outside[:, None, :-1], at_run_ends(outside, longest))
     gaps = sum(weights.get(name, 0.0) * term for name, term in gap_terms(clues.clips, clues.pace))
     return Scores(runs, firsts, np.asarray(gaps))
 

@@ -172,7 +172,7 @@ class Aligning:
 
     def _aligned(self, placed: Placements, pinned: set[int]) -> list[AlignedLine]:
         chances = (placed.chances * (WRONG_FILM_CONFIDENCE if self._wrong_film else 1)).round(3).tolist()
-        moved = out_of_order({row: Fixed(*span, 0.5) for row, span in enumerate(placed.spans.tolist())})
+        moved = out_of_order({row: Fixed(a, b, 0.5) for row, (a, b) in enumerate(placed.spans.tolist())})
         facts = zip(self._frames(placed.spans), chances, self._frames(placed.next_best), strict=True)
         for row, (frames, chance, other) in enumerate(facts):
             key = frames, chance, other, row in pinned, row in moved

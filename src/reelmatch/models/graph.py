@@ -73,7 +73,7 @@ class Graph:
         whole = np.rint(weight.T / steps).astype(np.int8)
         if not spiky:
             return self.op("DynamicQuantizeMatMul", x, whole, steps, "", bias, domain="com.microsoft")
-        peaks = self.op("Max", self.op("ReduceMax", x, [-1]), np.float32([1]))
+        peaks = self.op("Max", self.op("ReduceMax", x, [-1]), np.ones(1, np.float32))
         level = self.op("Mul", x, self.op("Reciprocal", peaks))
         product = self.op("DynamicQuantizeMatMul", level, whole, steps, domain="com.microsoft")
         return self.op("Add", self.op("Mul", product, peaks), bias)
