@@ -136,10 +136,10 @@ def rows(footage: Sequence[Path], folder: Path) -> Iterator[list[object]]:
         yield [name, f"{usage.seconds:.1f}", f"{usage.cpu_seconds:.1f}", f"{spent:.1f}", same]
     worker, client_cost, stored = costs
     print(
-        f"\n{hours * 60:.1f} minutes of footage. An hour of it costs the workers {worker:.0f} CPU-s and the "
-        f"client, once started, {client_cost:.1f}, and is stored in {stored:.0f} MB. So 1,000 films of two hours "
-        f"take 100 one-core workers {worker * 20 / 3600:.1f} h, and the client {client_cost * 2000 / 3600:.1f} "
-        f"CPU-h and {stored * 2:.0f} GB."
+        f"\n{hours * 60:.1f} minutes of footage. An hour of it costs the workers {worker:.0f} CPU-s and "
+        f"the client, once started, {client_cost:.1f}, and is stored in {stored:.0f} MB. So 1,000 films "
+        f"of two hours take 100 one-core workers {worker * 20 / 3600:.1f} h, and the client "
+        f"{client_cost * 2000 / 3600:.1f} CPU-h and {stored * 2:.0f} GB."
     )
 
 
