@@ -150,7 +150,7 @@ def with_strangers(
 
 
 def variants(text: Text, rng: np.random.Generator) -> Iterator[tuple[Reading, np.ndarray]]:
-    """Other kinds of script than the few at hand: sparser, of one part of the film, and with longer lines."""
+    """Other cases than the few at hand: sparser scripts, parts of them, longer lines, longer takes."""
     lines = np.arange(len(text.lines))
     if len(lines) >= 12:
         for share in (0.7, 0.4):
@@ -171,6 +171,14 @@ def variants(text: Text, rng: np.random.Generator) -> Iterator[tuple[Reading, np
             )
             lengths = 8.5 * np.sqrt(reading.sequences.line_lengths)  # A recap says less than its parts did.
             yield replace(reading, sequences=replace(reading.sequences, line_lengths=lengths)), truth
+    if text.name == "description":
+        sequences = text.reading.sequences
+        changes = np.append(np.inf, np.square(np.diff(sequences.clips, axis=0)).sum(axis=1))
+        for dropped in (0.3, 0.6):  # Without its weakest cuts, a film is one of longer takes.
+            cuts = sequences.starts_shot & (
+                changes >= np.quantile(changes[sequences.starts_shot][1:], dropped)
+            )
+            yield replace(text.reading, sequences=replace(sequences, starts_shot=cuts)), text.truth
 
 
 def examples_of(texts: Sequence[Text]) -> list[Example]:

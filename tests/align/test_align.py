@@ -149,6 +149,11 @@ def test_another_method_gets_confidences_and_keeps_pins(film):
     assert alignment.lines[2].doubtful
 
 
+def test_a_method_that_scatters_a_line_gets_a_span_for_each_piece(film):
+    people, *_ = seconds(reelmatch.align(film, ["A person.", "A cat.", "Old coins."], method="md"))
+    assert {(8, 11), (13, 16)} <= set(people)
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -4,6 +4,7 @@ import dataclasses
 import logging
 from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from reelmatch.aligners.fixed import Fixed, out_of_order
 from reelmatch.aligners.learned import Weights
 from reelmatch.aligners.order import refined_order
 from reelmatch.aligners.placer import Placer
-from reelmatch.arrays import Floats
+from reelmatch.arrays import Floats, Ints
 from reelmatch.errors import ReelmatchError, ScriptError
 from reelmatch.files import PathLike
 from reelmatch.jobs.pins import line_index, pins_of, span_in
@@ -71,6 +72,15 @@ def align(
     return aligning.with_cues(alignment, words_per_minute=words_per_minute) if cues else alignment
 
 
+def _pieces(owners: Ints, clip_edges: Ints) -> dict[int, list[list[int]]]:
+    """Each line's unbroken runs, in frames. Methods other than the lattice may give a line several."""
+    pieces: dict[int, list[list[int]]] = {}
+    borders = np.flatnonzero(np.diff(owners, prepend=np.nan, append=np.nan))
+    for first, end in pairwise(borders):
+        pieces.setdefault(int(owners[first]), []).append(clip_edges[[first, end]].tolist())
+    return pieces
+
+
 class Aligning:
     """An alignment that stays open, so that a change of pins is answered at once. Use it from one thread."""
 
@@ -119,7 +129,12 @@ class Aligning:
         self._part = clues.clips.starts[0], clues.clips.ends[-1]
         self._heard = heard
         self._wrong_film = not heard and belonging(clues, self._placer.order) < 0
-        self._proposed = spans_of_owners(aligner(reading.sequences), reading.sequences) if aligner else None
+        self._proposed: Floats | None = None
+        self._pieces: dict[int, list[list[int]]] = {}
+        if aligner:
+            owners = aligner(reading.sequences)
+            self._proposed = spans_of_owners(owners, reading.sequences)
+            self._pieces = _pieces(owners, reading.clip_edges)
         self._evidence = self._evidence_in(clues)
         self._made: dict[int, tuple[object, AlignedLine]] = {}
 
@@ -177,9 +192,11 @@ class Aligning:
         for row, (frames, chance, other) in enumerate(facts):
             key = frames, chance, other, row in pinned, row in moved
             if row not in self._made or self._made[row][0] != key:
+                pieces = self._pieces.get(row, [])
+                as_proposed = pieces and [pieces[0][0], pieces[-1][1]] == frames and row not in pinned
                 line = AlignedLine(
                     self._lines[row],
-                    self._spans(frames),
+                    sum(map(self._spans, pieces if as_proposed else [frames]), ()),
                     confidence=1.0 if row in pinned else chance,
                     next_best=self._spans(other) if other[0] >= 0 else None,
                     pinned=row in pinned,
