@@ -106,6 +106,15 @@ def test_placing_again_near_a_pin_equals_placing_afresh(changes):
     np.testing.assert_allclose(again.chances, afresh.chances, atol=0.02)
 
 
+def test_action_between_two_close_speeches_plays_under_them_and_is_doubtful():
+    clues, _ = story(8)
+    speeches = {1: Fixed(3, 8, 0.9), 3: Fixed(8.1, 15, 0.9)}
+    placed = Placer(clues, anchors=speeches).place()
+    assert (placed.spans[2].tolist(), placed.chances[2]) == ([8, 9], 0.4)
+    placed = Placer(clues).place(speeches)  # Pinned neighbours leave it out, but not with confidence.
+    assert (placed.spans[2].tolist(), placed.chances[2]) == ([0, 0], 0.4)
+
+
 def test_a_pin_pulls_its_neighbours_right():
     clues, truth = story(40, likeness=0.02)
     pins = {line: Fixed(*truth[line]) for line in range(0, 40, 4)}

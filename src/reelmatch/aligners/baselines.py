@@ -100,7 +100,7 @@ def drop_dtw(distances: Floats, *, threshold: float, line_cost: float | None = N
         return _moving_right(opening(line), np.minimum(distances[line], threshold))
 
     for line in range(num_lines):
-        totals[line + 1] = np.minimum(totals[line] + line_cost, np.append(np.inf, placed(line)))
+        totals[line + 1] = np.minimum(totals[line] + line_cost, np.insert(placed(line), 0, np.inf))
 
     owners, end = np.full(num_clips, UNMATCHED), num_clips
     for line in reversed(range(num_lines)):

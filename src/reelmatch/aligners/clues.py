@@ -148,7 +148,7 @@ def _clip_clues(sequences: Sequences, credits: Floats) -> ClipClues:
         plain=sequences.clips,
         distinct=distinct - distinct.mean(axis=0),
         cut=sequences.starts_shot.astype(np.float32),
-        change=np.append(1, np.square(np.diff(unit(centred), axis=0)).sum(axis=1) / 2).astype(np.float32),
+        change=np.insert(np.square(np.diff(unit(centred), axis=0)).sum(axis=1) / 2, 0, 1),
         credits=np.clip((credits - 0.12) * COSINE_SCALE, 0, 1).astype(np.float32),
     )
 

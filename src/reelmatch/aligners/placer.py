@@ -15,6 +15,9 @@ REACH = 32
 """A pin's effect dies away along the script. This many lines on either side are placed again."""
 CALM = 8
 """If the outermost lines of those do not stay put, the reach is widened."""
+LEAST_ROOM = 1.0
+"""Seconds between fixed lines."""
+SQUEEZED_CHANCE = 0.4
 
 
 class Placer:
@@ -45,7 +48,18 @@ class Placer:
             placed, reach = self._near_changes(fixed, *self._last, reach), 3 * reach
         placed = placed or self._solve(fixed, room_for(len(self._ranks), fixed), 0, len(self._ranks))
         self._last = fixed, placed
-        return placed[self._ranks]
+        return self._unsqueezed(placed, fixed)[self._ranks]
+
+    def _unsqueezed(self, placed: Placements, fixed: dict[int, Fixed]) -> Placements:
+        """A line left out for want of room is in doubt. Between two speeches it most likely plays under them."""
+        room, placed = room_for(len(placed), fixed), placed[np.arange(len(placed))]
+        squeezed = (room[:, 1] - room[:, 0] < LEAST_ROOM) & (placed.spans[:, 0] == placed.spans[:, 1])
+        for line in set(np.flatnonzero(squeezed).tolist()) - fixed.keys():
+            placed.chances[line] = SQUEEZED_CHANCE
+            speeches = [self._anchors[each] for each in (line - 1, line + 1) if each in self._anchors]
+            if speeches and all(each.start < each.end for each in speeches):
+                placed.spans[line], placed.next_best[line] = room[line].min() + np.array([0, LEAST_ROOM]), 0
+        return placed
 
     def judge(self, spans: Floats, pins: dict[int, Fixed] | None = None) -> Placements:
         """What the lattice thinks of another method's spans ([num_lines, 2]). Fixed lines keep their own."""
@@ -72,7 +86,7 @@ class Placer:
         low = np.searchsorted(clips.ends, room[lines[0], 0], side="right")
         clips = without(clips[low : np.searchsorted(clips.starts, room[lines[-1], 1])], _spans(fixed))
         if not len(clips):
-            placed.chances[free] = 0.5  # No room is left, which says little about whether they are shown.
+            placed.chances[free] = SQUEEZED_CHANCE
             return placed
         clues = Clues(self._clues.lines[lines], clips, self._clues.pace)
         chances = posterior(learned_scores(clues, self._weights, limits=clip_limits(clips, room[lines])))

@@ -114,7 +114,7 @@ class Aligning:
 
         self._said = said
         needs_dialogue = subtitles is not None or any(line.kind is Kind.DIALOGUE for line in self._lines)
-        anchors = anchors_of(self._lines, said()) if needs_dialogue else {}
+        anchors = anchors_of(self._lines, said(), complete=not transcribe) if needs_dialogue else {}
 
         reading = reading_of(entry, self._lines)
         heard = [anchor for anchor in anchors.values() if anchor.start < anchor.end]

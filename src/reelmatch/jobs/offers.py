@@ -81,7 +81,7 @@ def _best_of(
     middles = (edges[:-1] + edges[1:]) / 2
     lengths = np.clip(ends - starts, 1e-3, seconds)
     firsts = np.clip(middles - lengths / 2, starts, ends - lengths)
-    so_far = np.append(0, np.cumsum(fits * np.diff(edges)))
+    so_far = np.cumulative_sum(fits * np.diff(edges), include_initial=True)
     around = (np.interp(firsts + lengths, edges, so_far) - np.interp(firsts, edges, so_far)) / lengths
     fits = (1 - AROUND) * fits + AROUND * around
     usable = np.flatnonzero((cosines >= FILLS) & showable & (ends - starts >= SHORTEST_SHOT))

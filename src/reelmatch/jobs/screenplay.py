@@ -17,8 +17,8 @@ LEAST_FOUND = 0.3
 CUT_SPEECH_CHANCE = 0.8
 
 
-def anchors_of(lines: Sequence[Line], said: Sequence[Line]) -> dict[int, Fixed]:
-    """Where each speech is said. One that the film's dialogue lacks was cut."""
+def anchors_of(lines: Sequence[Line], said: Sequence[Line], *, complete: bool = True) -> dict[int, Fixed]:
+    """Where each speech is said. One that a `complete` dialogue lacks was cut; Whisper misses too many."""
     speeches = [index for index, line in enumerate(lines) if line.kind is Kind.DIALOGUE]
     if not speeches or not said:
         return {}
@@ -26,7 +26,7 @@ def anchors_of(lines: Sequence[Line], said: Sequence[Line]) -> dict[int, Fixed]:
 
     found = anchor_speeches([lines[index].text for index in speeches], said)
     trusted = sum(anchor is not None for anchor in found) >= LEAST_FOUND * len(speeches)
-    anchors = dict.fromkeys(speeches, Fixed(0, 0, CUT_SPEECH_CHANCE)) if trusted else {}
+    anchors = dict.fromkeys(speeches, Fixed(0, 0, CUT_SPEECH_CHANCE)) if trusted and complete else {}
     for index, anchor in zip(speeches, found, strict=True):
         if anchor and (trusted or anchor.strength > 0.7):
             chance = min(0.5 + 0.6 * anchor.strength, 0.98)

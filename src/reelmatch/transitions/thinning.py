@@ -24,7 +24,9 @@ def worth_measuring(numbers: Ints, thumbnails: Pixels, rate: float) -> Bools:
     around = sliding_window_view(np.pad(change, 5, mode="reflect"), 11)
     abrupt = change > 1.6 * np.sort(around, axis=1)[:, 7] + 1
     chosen = np.append(abrupt, True) | np.append(True, abrupt)
-    travelled = np.cumsum(np.append(0, change / (green[1:].std(axis=1) + 4))).tolist()
+    travelled = np.cumulative_sum(
+        change / (green[1:].std(axis=1) + 4), dtype=np.float64, include_initial=True
+    ).tolist()
     frames, longest, last = numbers.tolist(), longest_step(rate), 0
     for index in range(1, len(frames) - 1):
         far = (

@@ -178,7 +178,7 @@ def _best_later(table: Floats, axis: int) -> Floats:
 def _like_next(vectors: Floats) -> Floats:
     """[length]: each element's cosine with the next, once what they all share is taken away."""
     centred = unit(vectors - vectors.mean(axis=0))
-    return np.append((centred[:-1] * centred[1:]).sum(axis=1), 0)
+    return np.append((centred[:-1] * centred[1:]).sum(axis=1), np.float64(0))
 
 
 def _typicality(vectors: Floats) -> Floats:
