@@ -25,12 +25,12 @@ class Wanted(BaseModel):
     """Every pair leaves on its first frame."""
 
     def find(self, desk: Desk) -> MatchCuts:
-        moment = self.like and self.like.of(desk)
+        moment = self.like.of(desk) if self.like else None
         return reelmatch.match_cuts(
             paths_of(desk, self.films),
             kind=self.kind,
             top=self.top,
-            like=moment and (moment.film.path, moment.span.start),
+            like=(moment.film.path, moment.span.start) if moment else None,
             across_films=self.across_films,
             showing=self.showing.strip() or None,
             library=desk.library,
