@@ -51,7 +51,7 @@ class Placer:
         return self._unsqueezed(placed, fixed)[self._ranks]
 
     def _unsqueezed(self, placed: Placements, fixed: dict[int, Fixed]) -> Placements:
-        """A line left out for want of room is in doubt. Between two speeches it most likely plays under them."""
+        """A line left out for want of room is in doubt. Between speeches it most likely plays under them."""
         room, placed = room_for(len(placed), fixed), placed[np.arange(len(placed))]
         squeezed = (room[:, 1] - room[:, 0] < LEAST_ROOM) & (placed.spans[:, 0] == placed.spans[:, 1])
         for line in set(np.flatnonzero(squeezed).tolist()) - fixed.keys():

@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 from reelmatch.errors import ReelmatchError
 from reelmatch.library.store import Library
@@ -29,18 +30,29 @@ class Candidate:
     outgoing: FilmSpan
     incoming: FilmSpan
 
+    def plain(self) -> list[Any]:
+        """As JSON holds it in a decision's key."""
+        sides = (self.outgoing, self.incoming)
+        return [
+            self.kind,
+            *([each.film_id, str(Fraction(each.span.start)), str(Fraction(each.span.end))] for each in sides),
+        ]
+
+    @classmethod
+    def from_plain(cls, plain: list[Any]) -> "Candidate":
+        kind, *sides = plain
+        return cls(
+            kind, *(FilmSpan(film, Span(Fraction(start), Fraction(end))) for film, start, end in sides)
+        )
+
 
 def set_label(library: Library, candidate: Candidate, *, annotator: str, match: bool | None) -> None:
     """Record one annotator's answer in place of their last. None takes it back."""
     annotator = annotator.strip()
     if not 0 < len(annotator) <= LONGEST_NAME or not annotator.isprintable():
         raise ReelmatchError(f"An annotator needs a name of 1 to {LONGEST_NAME} printable characters.")
-    sides = [
-        [side.film_id, str(Fraction(side.span.start)), str(Fraction(side.span.end))]
-        for side in (candidate.outgoing, candidate.incoming)
-    ]
     # A row for each annotator, so that two who judge at once never overwrite each other.
-    key = json.dumps([candidate.kind, *sides, annotator])
+    key = json.dumps([*candidate.plain(), annotator])
     library.decide(candidate.outgoing.film_id, LABEL, {key: match})
 
 
@@ -48,8 +60,8 @@ def labels_in(library: Library, *, kind: str | None = None) -> dict[Candidate, d
     """Every judged pair, of one kind or of all, with its votes by annotator."""
     votes: dict[Candidate, dict[str, bool]] = defaultdict(dict)
     for key, value in library.query("SELECT key, value FROM decisions WHERE kind = ? ORDER BY key", LABEL):
-        its_kind, *sides, annotator = json.loads(key)
-        if kind in (None, its_kind):
-            spans = (FilmSpan(film, Span(Fraction(start), Fraction(end))) for film, start, end in sides)
-            votes[Candidate(its_kind, *spans)][annotator] = bool(json.loads(value))
+        *plain, annotator = json.loads(key)
+        candidate = Candidate.from_plain(plain)
+        if kind in (None, candidate.kind):
+            votes[candidate][annotator] = bool(json.loads(value))
     return dict(votes)

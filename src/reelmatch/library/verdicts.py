@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from reelmatch.library.labels import Candidate, FilmSpan
+from reelmatch.library.labels import Candidate
 from reelmatch.library.store import Library
-from reelmatch.time import Span
 
 VERDICT = "verdict"
 TO_LABEL = "to label"
@@ -51,8 +50,7 @@ def pairs_to_label(library: Library) -> dict[Candidate, Proposal]:
 
 
 def key_of(candidate: Candidate) -> str:
-    sides = (candidate.outgoing, candidate.incoming)
-    return json.dumps([candidate.kind, *([s.film_id, str(s.span.start), str(s.span.end)] for s in sides)])
+    return json.dumps(candidate.plain())
 
 
 def _store(library: Library, decision: str, proposal: Proposal) -> None:
@@ -68,8 +66,7 @@ def _store(library: Library, decision: str, proposal: Proposal) -> None:
 def _stored(library: Library, decision: str) -> dict[Candidate, Proposal]:
     proposals = []
     for key, text in library.query("SELECT key, value FROM decisions WHERE kind = ? ORDER BY key", decision):
-        (kind, *sides), value = json.loads(key), json.loads(text)
-        shots = (FilmSpan(film, Span(Fraction(start), Fraction(end))) for film, start, end in sides)
+        value = json.loads(text)
         leave, enter = map(Fraction, value.pop("cuts"))
-        proposals.append(Proposal(Candidate(kind, *shots), leave, enter, **value))
+        proposals.append(Proposal(Candidate.from_plain(json.loads(key)), leave, enter, **value))
     return {each.candidate: each for each in sorted(proposals, key=lambda each: -each.score)}
