@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from reelmatch.script.limits import MAX_LINE_CHARACTERS, MAX_LINES, check_count
@@ -11,6 +11,7 @@ from reelmatch.script.sentences import has_words, split_sentences
 from reelmatch.time import Span
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
+_PIECE = re.compile(r".{1,1000000}\S*", re.DOTALL)
 
 
 class Passage(NamedTuple):
@@ -43,13 +44,22 @@ def lines_of(passages: Iterable[Passage]) -> tuple[Line, ...]:
     scene = 0
     for paragraph, passage in enumerate(kept):
         scene += passage.kind is Kind.HEADING and paragraph > 0
-        text = tidy(passage.text)
         speaker = tidy(passage.speaker or "") or None
-        sentences = split_sentences(text) if passage.prose else [text]
-        check_count(len(lines) + len(sentences), MAX_LINES, "lines")
-        for sentence in sentences:
-            check_count(len(sentence), MAX_LINE_CHARACTERS, "characters in one line")
+        for sentence in _texts_in(passage):
+            check_count(len(lines) + 1, MAX_LINES, "lines")
             lines.append(
                 Line(sentence, passage.kind, speaker, scene if has_scenes else None, paragraph, passage.cue)
             )
     return tuple(lines)
+
+
+def _texts_in(passage: Passage) -> Iterator[str]:
+    """The text of each of its lines. A piece at a time, so that a passage past a limit is refused early."""
+    last = ""
+    for piece in _PIECE.finditer(passage.text):
+        text = tidy(f"{last} {piece[0]}")
+        texts = split_sentences(text) if passage.prose and text else [text]
+        check_count(max(map(len, texts)), MAX_LINE_CHARACTERS, "characters in one line")
+        *whole, last = texts
+        yield from whole
+    yield last

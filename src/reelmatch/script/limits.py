@@ -7,7 +7,7 @@ MAX_TEXT_BYTES = 32 * MEGABYTE
 MAX_DOCUMENT_BYTES = 512 * MEGABYTE
 """A PDF, DOCX or XLSX file, packed or unpacked. They may hold a storyboard's pictures."""
 MAX_XML_BYTES = 64 * MEGABYTE
-"""The unpacked XML inside a DOCX or XLSX file."""
+"""The unpacked XML inside a DOCX or XLSX file, or one unpacked stream of a PDF."""
 MAX_LINES = 100_000
 MAX_ROWS = 5 * MAX_LINES
 """Rows of a text file, blank ones included. A subtitle takes up to five."""

@@ -13,6 +13,7 @@ from pypdfium2 import raw
 
 from reelmatch.errors import ScriptError
 from reelmatch.script.limits import MAX_PAGES, MAX_TEXT_BYTES, check_count
+from reelmatch.script.pdf_streams import check_expansion
 
 SAME_ROW_POINTS = 4
 COLUMN_GAP_POINTS = 25
@@ -56,8 +57,10 @@ class _Word(NamedTuple):
 
 
 def read_pages(path: Path) -> list[list[Row]]:
+    pdf = path.read_bytes()
+    check_expansion(pdf)
     try:
-        with closing(pypdfium2.PdfDocument(path.read_bytes())) as document:
+        with closing(pypdfium2.PdfDocument(pdf)) as document:
             check_count(len(document), MAX_PAGES, "pages")
             pages, characters = [], 0
             for page in document:
