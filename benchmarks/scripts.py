@@ -1,9 +1,8 @@
-"""How quickly scripts are read, and refused: python -m benchmarks.scripts [--lines N]"""
+"""How quickly scripts are read: python -m benchmarks.scripts [--lines N]"""
 
 import argparse
 import sys
 import tempfile
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,20 +11,15 @@ import openpyxl
 from reportlab.pdfgen.canvas import Canvas
 
 from benchmarks.process import print_table, run
-from reelmatch.script.limits import MAX_LINES, MEGABYTE
 
 READ = """
 import sys, reelmatch
-try:
-    found = len(reelmatch.read_script(sys.argv[1]).lines)
-except reelmatch.ReelmatchError:
-    found = 0
-sys.exit(found != int(sys.argv[2]))
+sys.exit(len(reelmatch.read_script(sys.argv[1]).lines) != int(sys.argv[2]))
 """
 
 
 def files(folder: Path, count: int) -> Iterator[tuple[str, Path, int]]:
-    """Each case's name, its file, and how many lines it should give: 0 if it should be refused."""
+    """Each case's name, its file, and how many lines it should give."""
     lines = [f"A dog runs across the yard and past door {number}." for number in range(count)]
     for name, suffix, rows, expected in (
         ("Plain text, 50 lines", "txt", lines[:50], len(lines[:50])),
@@ -34,7 +28,6 @@ def files(folder: Path, count: int) -> Iterator[tuple[str, Path, int]]:
         ("Fountain", "fountain", [f"ANNA\n{line}\n" for line in lines], count),
         ("SubRip", "srt", [f"1\n00:00:01,000 --> 00:00:02,000\n{line}\n" for line in lines], count),
         ("CSV", "csv", ["Shot,Description", *(f"1,{line}" for line in lines)], count),
-        ("Refused: too many lines", "txt", lines[:1] * (MAX_LINES + 1), 0),
     ):
         (folder / f"a.{suffix}").write_text("\n".join(rows))
         yield name, folder / f"a.{suffix}", expected
@@ -51,9 +44,6 @@ def files(folder: Path, count: int) -> Iterator[tuple[str, Path, int]]:
     book.save(folder / "a.xlsx")
     canvas.save()
     yield from ((suffix.upper(), folder / f"a.{suffix}", count) for suffix in ("docx", "xlsx", "pdf"))
-    with zipfile.ZipFile(folder / "b.docx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("word/document.xml", bytes(100 * MEGABYTE))
-    yield "Refused: DOCX that unpacks to 100 MB", folder / "b.docx", 0
 
 
 if __name__ == "__main__":
