@@ -5,10 +5,12 @@ Signatures and docstrings are read from the source, since each Python prints liv
 
 import ast
 import inspect
+import pkgutil
 import re
 import sys
 import textwrap
 from collections.abc import Iterable, Iterator
+from functools import cache, reduce
 from pathlib import Path
 from typing import Any
 
@@ -22,25 +24,26 @@ INTRODUCTION = """\
 # Reference
 
 [Commands](#commands), [calls](#calls), [results](#results), [errors](#errors) and
-[environment variables](#environment-variables). `python scripts/reference.py` writes this page from the source."""
+[environment variables](#environment-variables). `python scripts/reference.py` writes this page."""
 
 COMMANDS = """\
 ## Commands
 
-Results go to stdout, or with `-o` to [files](formats.md). Progress and messages go to stderr. The exit status is 0 for
-success, 1 for bad input, 2 for a wrong command line and 130 after Ctrl-C. `reelmatch --version` prints the version."""
+Results go to stdout, or with `-o` to [files](formats.md). Progress and messages go to stderr. The exit status
+is 0 for success, 1 for bad input, 2 for a wrong command line and 130 after Ctrl-C. `reelmatch --version`
+prints the version."""
 
 CALLS = """\
 ## Calls
 
-`PathLike` is a string or a `Path`, and `Footage` is one or several of them: files or folders. `library` is a `Library`,
-a folder, or `None` for the default. Messages go to the logger `reelmatch`."""
+`PathLike` is a string or a `Path`, and `Footage` is one or several of them: files or folders. `library` is a
+`Library`, a folder, or `None` for the default. Messages go to the logger `reelmatch`."""
 
 RESULTS = """\
 ## Results
 
-These are frozen values. Times are `Fraction`s of a second from the film's first frame, and ends are exclusive.
-`Floats` and `Ints` are NumPy arrays."""
+These are frozen values. Times are `Fraction`s of a second from the film's first frame, and ends are
+exclusive. `Floats` and `Ints` are NumPy arrays."""
 
 ENVIRONMENT = {
     "REELMATCH_LIBRARY": "The [library](library.md)'s folder, where `--library` is not given.",
@@ -143,14 +146,22 @@ def results_of(calls: Iterable[Any]) -> list[type]:
     while waiting:
         owner, written = waiting.pop()
         for name in re.findall(r"\w[\w.]*", annotation(written)):
-            named = sys.modules[owner.__module__]
-            for part in name.split("."):
-                named = getattr(named, part, None)
+            named = named_in(sys.modules[owner.__module__], name)
             if inspect.isclass(named) and named.__module__.startswith("reelmatch.") and named not in found:
                 found.add(named)
                 fields = [each for each in source_of(named).body if isinstance(each, ast.AnnAssign)]
                 waiting += [(named, field.annotation) for field in fields]
     return sorted(found - {reelmatch.Library}, key=lambda result: result.__name__)
+
+
+def named_in(module: Any, name: str) -> Any:
+    """What a dotted name means in a module, even one that it imports only for type checkers."""
+    first, *rest = name.split(".")
+    named = getattr(module, first, None)
+    for node in ast.walk(source_tree(module)) if named is None else ():
+        if isinstance(node, ast.ImportFrom) and first in (alias.name for alias in node.names):
+            named = pkgutil.resolve_name(f"{node.module}.{first}")
+    return reduce(getattr, rest, named)
 
 
 def result_blocks(result: type) -> Iterator[str]:
@@ -174,7 +185,12 @@ def result_blocks(result: type) -> Iterator[str]:
 
 
 def source_of(definition: Any) -> Any:
-    return ast.parse(textwrap.dedent(inspect.getsource(definition))).body[0]
+    return source_tree(definition).body[0]
+
+
+@cache
+def source_tree(definition: Any) -> ast.Module:
+    return ast.parse(textwrap.dedent(inspect.getsource(definition)))
 
 
 def annotation(node: ast.expr | None) -> str:
