@@ -58,7 +58,9 @@ def test_duplicates_are_connected_components_named_by_their_earliest(seed, block
     labels = connected_components(vectors @ vectors.T >= 0.9)[1]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(setups, "BLOCK", block)
-        assert setups.duplicate_groups(vectors).tolist() == [labels.tolist().index(label) for label in labels]
+        assert setups.duplicate_groups(vectors, cosine=0.9).tolist() == [
+            labels.tolist().index(label) for label in labels
+        ]
 
 
 @given(seeds, st.integers(1, 12))

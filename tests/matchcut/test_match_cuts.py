@@ -17,6 +17,7 @@ from reelmatch.errors import FilmError, ReelmatchError
 from reelmatch.jobs.cutting.smoothness import Smoothness
 from reelmatch.jobs.cutting.steps import Steps, heuristic
 from reelmatch.jobs.footage import entries_of
+from reelmatch.library.clips import clips_of
 from reelmatch.library.shot_embeddings import shot_embeddings
 from reelmatch.library.store import Library
 from reelmatch.matchcut.kinds.mix import Mix
@@ -31,6 +32,11 @@ OUTLINE_Y = [511, 300, 235, 205, 165, 90, 30, 15, 60, 150, 215, 260, 511]
 
 def colour(grey):
     return np.dstack([grey] * 3)
+
+
+def astronaut():
+    alpha = cv2.fillPoly(np.zeros((512, 512), np.uint8), [np.column_stack([OUTLINE_X, OUTLINE_Y])], 255)
+    return cv2.resize(np.dstack([data.astronaut(), alpha])[:, :384], (192, 256), interpolation=cv2.INTER_AREA)
 
 
 def reel(path, takes, **settings):
@@ -59,10 +65,7 @@ def find(folder):
 @pytest.fixture(scope="module")
 def people(folder):
     """Shots 0 and 2 match on frames 22 and 144 + 46; 1 is a near miss; 3 is the setup of 1 again."""
-    alpha = cv2.fillPoly(np.zeros((512, 512), np.uint8), [np.column_stack([OUTLINE_X, OUTLINE_Y])], 255)
-    figure = cv2.resize(
-        np.dstack([data.astronaut(), alpha])[:, :384], (192, 256), interpolation=cv2.INTER_AREA
-    )
+    figure = astronaut()
     near_miss = Take(colour(data.brick()), still(), figure, still(0.2, 0.06, 0.8))
     takes = [
         Take(data.rocket(), still(), figure, passing(22, (-0.1, 0.04, 1), (0.14, 0, 0))),
@@ -94,6 +97,19 @@ def test_a_planted_framing_comes_first_at_its_frames(find, people):
     assert "overlap" in pairs[0].why
     assert pairs[0].outgoing.silhouette.shape == (56, 56)
     assert {1, 3} not in map(shots_of, pairs)
+
+
+def test_a_small_walker_in_a_still_shot_is_found_late_in_it(find, folder):
+    """Indexing gives both clips of the first shot one picture, since so little of it changes."""
+    takes = [
+        Take(data.coffee(), still(), astronaut(), passing(58, (0.2, 0.1, 0.45), (0.1, 0, 0))),
+        Take(data.rocket(), still(), astronaut(), still(0.2, 0.1, 0.45)),
+    ]
+    film = reel(folder / "walker.mp4", takes)
+    best = find(film).pairs[0]
+    (entry,) = entries_of(Library(folder / "library"), film)
+    assert len(set(clips_of(entry).frames[:2])) == 1
+    assert frames_of(best)[0] == pytest.approx(58, abs=2)
 
 
 def test_with_no_close_match_the_nearest_is_called_loose(find, people, monkeypatch):

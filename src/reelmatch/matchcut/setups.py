@@ -6,9 +6,9 @@ from reelmatch.arrays import Bools, Floats, Ints, Pixels, unit
 from reelmatch.matchcut.kinds.colour import opponents
 from reelmatch.matchcut.kinds.kind import flat
 
-VERSION = "1"
-DUPLICATE_COSINE = 0.9
-CERTAIN_SETUP, LIKELY_SETUP, SAME_SCENE = 0.86, 0.69, 0.55
+VERSION = "2"
+DUPLICATE_COSINE = 0.93
+CERTAIN_SETUP, LIKELY_SETUP, SAME_SCENE = 0.86, 0.67, 0.55
 """Likenesses. Only certain links are chained into setups, but no likely pair is offered either."""
 SAME_SCENE_COST = 0.12
 BACKGROUND_SHARE = 0.35

@@ -10,6 +10,7 @@ from reelmatch.features import content, silhouettes
 from reelmatch.features.flow import Flow
 from reelmatch.features.motion import reach_of
 from reelmatch.library.clips import clips_of
+from reelmatch.library.close_clips import close_clips_of, nearest_glances
 from reelmatch.library.films import Entry
 from reelmatch.library.motion import motion_of
 from reelmatch.library.recipes import named
@@ -22,10 +23,11 @@ from reelmatch.media.film import Area
 
 
 class Reel:
-    def __init__(self, entry: Entry, flow: Flow) -> None:
+    def __init__(self, entry: Entry, flow: Flow, *, closely: bool = False) -> None:
+        """`closely` may encode more pictures: see `close_clips_of`."""
         self.entry, self.film, self.flow = entry, entry.film, flow
         self.detection = detection_of(entry)
-        self.clips = clips_of(entry)
+        self.clips = close_clips_of(entry, self.detection) if closely else clips_of(entry)
         self.area = Area(*self.detection.area.tolist())
         self.num_shots = len(self.detection.edges) - 1
 
@@ -90,9 +92,7 @@ class Reel:
     @cached_property
     def _glances(self) -> Pixels:
         """[num_clips, 9, 16, 3]: the glance nearest each clip's picture."""
-        glanced = self.detection.glance_frames
-        nearest = np.interp(self.clips.frames, glanced, np.arange(len(glanced))).round().astype(int)
-        return self.detection.glances[nearest]
+        return self.detection.glances[nearest_glances(self.detection, self.clips.frames)]
 
     def clips_at(self, frames: Ints) -> Ints:
         return np.searchsorted(self.clips.edges, frames, side="right") - 1

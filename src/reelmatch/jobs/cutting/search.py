@@ -45,7 +45,9 @@ class Search:
         self.num_films = len(entries)
         self._likeness: dict[int, Pixels] = {}
         # A hundred films' reels would not fit in memory.
-        self.reel = lru_cache(maxsize=4)(lambda number: Reel(self.entries[number], wish.flow))
+        self.reel = lru_cache(maxsize=4)(
+            lambda number: Reel(self.entries[number], wish.flow, closely="outline" in wish.mix.needs)
+        )
 
     def best(self, top: int) -> list[MatchCut]:
         outgoing, incoming = self.gather(True, False)
@@ -150,6 +152,9 @@ class Search:
             alike[shots, shots + apart] = alike[shots + apart, shots] = alike[shots, shots + apart].clip(
                 value
             )
+        # The film already blends these into each other, or they are one fast move taken for a dissolve.
+        blended = np.flatnonzero(reel.clean[:-1, 1] < reel.clean[1:, 0])
+        alike[blended, blended + 1] = alike[blended + 1, blended] = 1
         return np.ceil(255 * alike.astype(np.float32).clip(0, 1)).astype(np.uint8)
 
     def _sought(self) -> str:
