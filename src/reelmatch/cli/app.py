@@ -72,6 +72,8 @@ def main() -> None:
     messages = logging.getLogger("reelmatch")
     messages.addHandler(logging.StreamHandler())
     messages.setLevel(logging.INFO)
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:  # A background job ignores it.
+        signal.signal(signal.SIGINT, _interrupt)
     try:
         with reporting_to(show_task):
             status = command_line().main(prog_name="reelmatch", standalone_mode=False)
@@ -84,9 +86,13 @@ def main() -> None:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again as it exits.
         status = 1
-    # Threads may still be finishing a step. Another Ctrl-C ends them at once, with no traceback.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.exit(status)
+
+
+def _interrupt(*_: object) -> None:
+    """Ctrl-C lets threads finish their step. A second one ends the process at once."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    raise KeyboardInterrupt
 
 
 def _advice(error: typer.TyperException) -> str:
