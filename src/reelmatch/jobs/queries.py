@@ -91,8 +91,13 @@ def _read_picture(file: Path) -> Picture:
     try:
         with Image.open(file, formats=[name for name in PICTURE_FORMATS if name in Image.OPEN]) as picture:
             return Picture(str(file), _as_indexed(ImageOps.exif_transpose(picture)))
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-        cause = getattr(error, "strerror", None) or "it is damaged, too large, or not a picture"
+    except Image.DecompressionBombError as error:
+        most = round(2 * (Image.MAX_IMAGE_PIXELS or 0) / 1e6)
+        raise ReelmatchError(
+            f"Cannot read the picture {file}: the limit is {most} million pixels."
+        ) from error
+    except (OSError, ValueError, SyntaxError) as error:
+        cause = getattr(error, "strerror", None) or "it is damaged, or not a picture"
         raise ReelmatchError(f"Cannot read the picture {file}: {cause}.") from error
 
 
