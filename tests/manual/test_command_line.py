@@ -4,6 +4,7 @@ import pkgutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -65,6 +66,14 @@ def test_a_closed_pipe_ends_it_quietly(tmp_path, monkeypatch, arguments):
     done = subprocess.run([*REELMATCH, *arguments], stdout=writer, stderr=subprocess.PIPE, cwd=tmp_path)
     os.close(writer)
     assert (done.returncode, done.stderr) == (1, b"")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_full_disk_under_stdout_gets_one_line():
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*REELMATCH, "--version"], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 1
+    assert "No space left" in done.stderr and len(done.stderr.splitlines()) == 1
 
 
 @posix_only

@@ -83,9 +83,9 @@ def main() -> None:
     except typer.TyperException as error:
         print(_advice(error), file=sys.stderr)
         status = error.exit_code
-    except BrokenPipeError:
+    except OSError as error:  # Such as stdout on a full disk, or a pipe whose reader has gone.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again as it exits.
-        status = 1
+        status = 1 if isinstance(error, BrokenPipeError) else f"reelmatch: {error}"
     sys.exit(status)
 
 

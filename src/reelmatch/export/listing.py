@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
 
 from reelmatch.export.edit import Result
 from reelmatch.export.wording import counted, format_span, name_of, plain, remarks_on, wording_of
@@ -77,9 +78,10 @@ def listing_of(result: Result) -> Listing:
                 STILLS_OF_A_LINE,
             )
         case MatchCuts(pairs=pairs):
+            order = ", best first" if all(a.score >= b.score for a, b in pairwise(pairs)) else ""
             return Listing(
                 f"Match cuts ({plain(result.kind)})",
-                f"{counted(len(pairs), 'pair')}, best first" if pairs else "none found",
+                counted(len(pairs), "pair") + order if pairs else "none found",
                 ("score", "from", "to"),
                 "why",
                 tuple(map(_pair, pairs)),
@@ -95,9 +97,10 @@ def listing_of(result: Result) -> Listing:
                 tuple(map(_hit, hits)),
             )
         case RoughCut(lines=lines):
+            length = sum(line.pause + line.duration for line in lines)
             return Listing(
                 "Rough cut",
-                f"{counted(len(lines), 'line')} in {format_time(sum(line.pause + line.duration for line in lines))}, "
+                f"{counted(len(lines), 'line')} in {format_time(length)}, "
                 f"{sum(line.is_gap for line in lines)} without footage",
                 ("seconds", "clips"),
                 "line",

@@ -11,6 +11,8 @@ MAX_XML_BYTES = 64 * MEGABYTE
 MAX_LINES = 100_000
 MAX_ROWS = 5 * MAX_LINES
 """Rows of a text file, blank ones included. A subtitle takes up to five."""
+MAX_PROSE_ROWS = 2 * MAX_LINES
+"""Rows with text in plain text or Markdown, which are slow to join into lines."""
 MAX_LINE_CHARACTERS = 50_000
 MAX_PAGES = 2_000
 

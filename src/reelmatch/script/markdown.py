@@ -8,7 +8,7 @@ from markdown_it.token import Token
 
 from reelmatch.script.documents import Heading, read_document
 from reelmatch.script.draft import Draft
-from reelmatch.script.limits import MAX_LINES, check_count
+from reelmatch.script.limits import MAX_PROSE_ROWS, check_count
 from reelmatch.script.sentences import join_rows
 from reelmatch.script.tables import Table
 from reelmatch.script.wrapping import Block, blocks_of
@@ -19,7 +19,7 @@ _CHECKBOX = re.compile(r"^\[[ xX]\] ")
 
 
 def read_markdown(text: str, column: str | None) -> Draft:
-    check_count(sum(map(len, blocks_of(text))), 2 * MAX_LINES, "rows")
+    check_count(sum(map(len, blocks_of(text))), MAX_PROSE_ROWS, "rows")
     # Angle brackets and indented rows are the writer's text, not HTML and code.
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("code")
     parts: list[Heading | Block] = []

@@ -3,6 +3,7 @@
 import re
 
 from reelmatch.script.draft import Draft, tidy
+from reelmatch.script.limits import MAX_PROSE_ROWS, check_count
 from reelmatch.script.sentences import ends_sentence, has_words
 from reelmatch.script.wrapping import SHOT, Block, is_item, unwrap
 
@@ -18,6 +19,7 @@ _NAMES_DOCUMENT = re.compile(
 
 
 def read_prose(blocks: list[Block]) -> Draft:
+    check_count(sum(map(len, blocks)), MAX_PROSE_ROWS, "rows")
     title, body = _split_title(blocks)
     return Draft([passage for block in unwrap(body) for passage in block], title)
 
