@@ -24,7 +24,7 @@ def measure(num_lines: int, num_clips: int) -> list[str]:
     started = time.perf_counter()
     clues = focused_clues(made)
     order = film_order(clues)
-    belonging(clues, order)
+    belonging(clues)
     placer = Placer(clues, order=order)
     spans = placer.place().spans
     aligned = time.perf_counter()

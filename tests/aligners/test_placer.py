@@ -139,9 +139,8 @@ def test_swapped_scenes_are_found_and_a_script_in_order_is_left_alone(num_lines,
 
 @pytest.mark.parametrize("num_lines", [14, 40, 600])
 def test_a_script_of_another_film_does_not_belong(num_lines):
-    order = np.arange(num_lines)
     own, other = (story(num_lines, likeness=0.12, film_seed=seed)[0] for seed in (None, 1))
-    assert belonging(own, order) > 0 > belonging(other, order)
+    assert belonging(own) > 0 > belonging(other)
 
 
 @given(st.integers(0, 1000), st.integers(1, 4), st.integers(1, 5), st.sampled_from([1.0, np.inf]))

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from reelmatch.aligners.belonging import belonging
-from reelmatch.aligners.clues import Clues
+from reelmatch.aligners.clues import Clues, gather_clues
 from reelmatch.aligners.decide import Placements, spans_of_owners
 from reelmatch.aligners.fixed import Fixed, out_of_order
 from reelmatch.aligners.learned import Weights
@@ -128,7 +128,10 @@ class Aligning:
         self._uncropped = cache(lambda: placer_on(reading.clues(crop=False)))
         self._part = clues.clips.starts[0], clues.clips.ends[-1]
         self._heard = heard
-        self._wrong_film = not heard and belonging(clues, self._placer.order) < 0
+        unfocused = len(clues.clips) == len(reading.sequences.clips)
+        self._wrong_film = (
+            not heard and belonging(clues if unfocused else gather_clues(reading.sequences)) < 0
+        )
         self._proposed: Floats | None = None
         self._pieces: dict[int, list[list[int]]] = {}
         if aligner:

@@ -84,7 +84,11 @@ def _survey(packets: Packets, stream: av.VideoStream, file: Path) -> tuple[Ints,
         first = first or decoded(decoder, packet)
     first = first or decoded(decoder, None)
     if not first or not stamps:
-        raise FilmError(f"No picture in {file} can be decoded; the file is damaged or empty.")
+        # FFmpeg may give no size for a picture past `max_pixels`, so that cause cannot be told apart.
+        raise FilmError(
+            f"No picture in {file} can be decoded; the file is damaged or empty, "
+            f"or its pictures are past the limit of {MAX_PIXELS // 10**6} million pixels."
+        )
     return np.array(stamps), max(last[1], 0), first[0]
 
 
