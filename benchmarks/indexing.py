@@ -60,7 +60,7 @@ def limit_seconds(film: Path, script: Path, library: Path, operations_a_second: 
     """A bare decode of every frame on all cores, plus the encoder's arithmetic at the processor's peak."""
     started = time.perf_counter()
     with av.open(film) as container:
-        container.streams.video[0].thread_type = "AUTO"
+        container.streams.video[0].codec_context.thread_type = "AUTO"
         for _ in container.decode(video=0):
             pass
     decoding = time.perf_counter() - started

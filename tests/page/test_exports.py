@@ -1,8 +1,11 @@
+import numpy as np
 import pytest
 
 import reelmatch
 from reelmatch.export.write import SUFFIXES
 from reelmatch.library.films import add_film
+from reelmatch.media.frames import read_frames
+from reelmatch.media.probe import open_film
 from tests.footage import write_shots
 from tests.page.visitor import Client, assert_accessible, open_alignment, press
 
@@ -21,7 +24,14 @@ def test_a_download_is_what_the_command_writes(side, tmp_path, suffix):
     reelmatch.write(reelmatch.shots(film, library=side.library), expected := tmp_path / f"expected{suffix}")
     with Client(side.server) as client:
         name = client.work("exports", what="shots", id=add_film(side.library, film).id, suffix=suffix)
-        assert client.get(f"exports/{name}").content == expected.read_bytes()
+        (download := tmp_path / f"download{suffix}").write_bytes(client.get(f"exports/{name}").content)
+    if suffix == ".mp4":  # The encoder's threads do not give the same bytes twice.
+        ours, theirs = (
+            np.array(list(read_frames(open_film(each), range(24))), int) for each in (download, expected)
+        )
+        assert np.abs(ours - theirs).mean() < 1
+    else:
+        assert download.read_bytes() == expected.read_bytes()
 
 
 def test_a_suffix_cannot_name_a_place(client):

@@ -98,8 +98,9 @@ def test_a_lost_scheduler_is_one_line(indexed):
             waiting = run.stderr.readline()
             client.close()
             scheduler.kill()
-            (last,) = run.stderr.read().splitlines()
-    assert "no workers" in waiting and "Lost the scheduler" in last and run.returncode
+            said = [line for line in run.stderr if line != waiting]  # It repeats that it is waiting.
+    assert "no workers" in waiting and run.returncode
+    assert len(said) == 1 and "Lost the scheduler" in said[0], "".join(said)
 
 
 def test_bad_addresses_are_refused(indexed, monkeypatch):

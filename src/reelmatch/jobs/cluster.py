@@ -68,20 +68,21 @@ def connected(
         refused = security and (isinstance(error, ssl.SSLError) or "certificate" in str(error).lower())
         cause = "the certificates or the key were refused" if refused else "it does not answer"
         raise ReelmatchError(f"Cannot reach a Dask scheduler at {address}: {cause}.") from error
-    # Dask logs a traceback when its scheduler goes away, which `run_on` reports in one line.
-    dask_log = logging.getLogger("distributed.client")
-    dask_log.addFilter(_has_no_traceback)
+    # Several parts of Dask log tracebacks when its scheduler goes away, which `run_on` reports in one line.
+    dask_logs = [
+        logging.getLogger(name) for name in ("distributed", "distributed.client", "tornado", "asyncio")
+    ]
+    levels = [each.level for each in dask_logs]
+    for each in dask_logs:
+        each.setLevel(logging.CRITICAL)
     try:
         with client:
             yield client
     except ClosedClientError as error:
         raise _lost() from error
     finally:
-        dask_log.removeFilter(_has_no_traceback)
-
-
-def _has_no_traceback(record: logging.LogRecord) -> bool:
-    return not record.exc_info
+        for each, level in zip(dask_logs, levels, strict=True):
+            each.setLevel(level)
 
 
 def run_on(client: Client, plans: Mapping[Path, Plan[Outcome]]) -> Iterator[tuple[Path, Outcome | FilmError]]:

@@ -16,6 +16,13 @@ log = logging.getLogger("reelmatch")
 Footage = PathLike | Iterable[PathLike]
 
 
+def paths_of(footage: Footage) -> list[Path]:
+    given = [footage] if isinstance(footage, str | os.PathLike) else list(footage)
+    if not given:
+        raise FilmError("No footage was given; name at least one video file or folder.")
+    return [Path(path).expanduser().absolute() for path in given]
+
+
 def entries_of(
     library: Library, footage: Footage, *, prepare: Callable[[Entry], object] | None = None
 ) -> list[Entry]:
@@ -24,13 +31,10 @@ def entries_of(
     Every file is opened before `prepare`, such as `clips_of`, is called on any. A film that fails either step
     is an error if it was named itself; found in a folder, it is reported once and skipped.
     """
-    paths = [footage] if isinstance(footage, str | os.PathLike) else list(footage)
-    if not paths:
-        raise FilmError("No footage was given; name at least one video file or folder.")
-    named = {Path(path).expanduser().absolute() for path in paths}
+    paths = paths_of(footage)
 
     def skip(file: Path, error: FilmError) -> None:
-        if file in named:
+        if file in paths:
             raise error
         log.warning(f"Skipped: {error}")
 

@@ -1,7 +1,6 @@
 """Index footage into the library, in this process or on a cluster."""
 
 import logging
-import os
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import partial
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from reelmatch.errors import FilmError, ReelmatchError, needs_extra
 from reelmatch.files import PathLike
-from reelmatch.jobs.footage import Footage
+from reelmatch.jobs.footage import Footage, paths_of
 from reelmatch.library.catalogue import Listed, ready_films
 from reelmatch.library.films import Entry, add_film
 from reelmatch.library.indexing import indexing
@@ -71,13 +70,6 @@ def indexed_films(library: Library, footage: Footage) -> list[Listed]:
         _index(library, paths, files, _run_each_here)
         ready = ready_films(library, files)
     return list({film.id: film for film in reversed(ready.values())}.values())[::-1]
-
-
-def paths_of(footage: Footage) -> list[Path]:
-    given = [footage] if isinstance(footage, str | os.PathLike) else list(footage)
-    if not given:
-        raise FilmError("No footage was given; name at least one video file or folder.")
-    return [Path(path).expanduser().absolute() for path in given]
 
 
 def _index(library: Library, paths: list[Path], files: list[Path], run: Runner) -> Indexed:

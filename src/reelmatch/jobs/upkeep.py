@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING
 
 from reelmatch.errors import FilmError, LibraryError, OutputError
 from reelmatch.files import PathLike
-from reelmatch.jobs.footage import Footage
-from reelmatch.jobs.index import paths_of
+from reelmatch.jobs.footage import Footage, paths_of
 from reelmatch.library import checks
 from reelmatch.library.catalogue import Listed, decision_counts, films_in
 from reelmatch.library.films import adding, size_in, stamp_of
