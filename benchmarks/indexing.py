@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 
 import av
 import numpy as np
+from huggingface_hub import snapshot_download
 from PIL import Image
 from skimage import data
 
@@ -20,6 +21,8 @@ from reelmatch.library.clips import plan_clips
 from reelmatch.library.films import add_film
 from reelmatch.library.store import Library
 from reelmatch.media.encode import write_video
+from reelmatch.models.pictures import picture_encoder
+from reelmatch.models.texts import encode_texts
 from reelmatch.script.prompts import prompts_of
 from reelmatch.script.read import read_script
 
@@ -90,6 +93,9 @@ if __name__ == "__main__":
     parser.add_argument("--peak", type=float, default=2e12, help="int8 operations a second, on all cores")
     options = parser.parse_args()
     options.work.mkdir(parents=True, exist_ok=True)
+    # Neither side's time includes downloading or compiling the encoder.
+    snapshot_download(MODEL, allow_patterns=["*.json", "*.safetensors", "*.model"])
+    picture_encoder(), encode_texts(["a door"])
     cases = {
         name: (options.films / folder / f"{folder}.mp4", options.films / folder / "description.txt")
         for name, folder in (("Tears of Steel, 100 s", "tears_of_steel"), ("Agent 327, 231 s", "agent_327"))
