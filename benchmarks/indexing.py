@@ -17,6 +17,7 @@ from PIL import Image
 from skimage import data
 
 from benchmarks.process import REELMATCH, print_table, run
+from benchmarks.reference_stack import MODEL
 from reelmatch.library.clips import plan_clips
 from reelmatch.library.films import add_film
 from reelmatch.library.store import Library
@@ -95,7 +96,8 @@ if __name__ == "__main__":
     options.work.mkdir(parents=True, exist_ok=True)
     # Neither side's time includes downloading or compiling the encoder.
     snapshot_download(MODEL, allow_patterns=["*.json", "*.safetensors", "*.model"])
-    picture_encoder(), encode_texts(["a door"])
+    picture_encoder()
+    encode_texts(["a door"])
     cases = {
         name: (options.films / folder / f"{folder}.mp4", options.films / folder / "description.txt")
         for name, folder in (("Tears of Steel, 100 s", "tears_of_steel"), ("Agent 327, 231 s", "agent_327"))

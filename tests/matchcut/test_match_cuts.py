@@ -133,6 +133,19 @@ def test_a_repeat_decodes_nothing(find, pans, monkeypatch):
     assert [(frames_of(pair), pair.score) for pair in again] == [(frames_of(first[0]), first[0].score)]
 
 
+def test_index_finds_the_same_cuts_ahead_unless_told_not_to(find, people, monkeypatch):
+    def cuts(found):
+        return [(pair.outgoing.cut, pair.incoming.cut, pair.score, pair.why) for pair in found.pairs]
+
+    expected = cuts(find(people))
+    reelmatch.index(people, match_cuts=False)
+    assert not {"cut", "close"} & set(reelmatch.library_size())
+    assert reelmatch.index(people).new == (people,)
+    assert reelmatch.index(people).known == (people,)
+    monkeypatch.setattr("reelmatch.media.frames.decode_frames", None)
+    assert cuts(reelmatch.match_cuts(people)) == expected != []
+
+
 def test_handles_are_kept(find, pans):
     (pair,) = find(pans, kind="motion", handle=1.9).pairs
     assert pair.outgoing.cut - pair.outgoing.shot.start >= 1.9

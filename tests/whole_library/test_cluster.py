@@ -11,6 +11,7 @@ import pytest
 
 import reelmatch
 from benchmarks.cluster import contents, killing_one, local_cluster
+from reelmatch.demo_reel.reel import write_reel
 from reelmatch.errors import FilmError, ReelmatchError
 from reelmatch.jobs import cluster
 from reelmatch.library.store import Library
@@ -50,6 +51,15 @@ def test_the_library_equals_a_local_runs_also_when_a_worker_is_killed(indexed, r
         reelmatch.index(films, library=tmp_path / "killed", **options)
     assert lost and len(client.nthreads()) == 1
     assert contents(tmp_path / "killed") == expected
+
+
+def test_workers_find_the_cut_points_that_a_local_run_finds(running, tmp_path, monkeypatch):
+    write_reel(film := tmp_path / "reel.mp4")
+    reelmatch.index(film, library=tmp_path / "local")
+    assert "cut" in reelmatch.library_size(library=tmp_path / "local")
+    monkeypatch.setattr("reelmatch.media.frames.decode_frames", None)
+    reelmatch.index(film, library=tmp_path / "remote", **running[1])
+    assert contents(tmp_path / "remote") == contents(tmp_path / "local")
 
 
 def test_the_client_encodes_nothing_and_names_bad_files(running, tmp_path, monkeypatch, caplog):

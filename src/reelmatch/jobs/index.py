@@ -28,6 +28,7 @@ Runner = Callable[[Mapping[Path, Plan[Entry]]], Iterator[tuple[Path, Entry | Fil
 def index(
     footage: Footage,
     *,
+    match_cuts: bool = True,
     cluster: str | None = None,
     tls_ca: PathLike | None = None,
     tls_cert: PathLike | None = None,
@@ -40,6 +41,8 @@ def index(
 
     Args:
         footage: video files or folders.
+        match_cuts: also do the slow part of finding match cuts by framing. `align`, `search` and `assemble`
+            do not need it.
         cluster: the address of a Dask scheduler, such as "tls://host:8786". Its workers do the computing,
             and must see the films at the same paths. Only this process writes the library.
         tls_ca: for a `tls://` address, the certificate of the authority that signed the cluster's.
@@ -51,11 +54,11 @@ def index(
     if cluster is None:
         if tls_ca or tls_cert or tls_key:
             raise ReelmatchError("--tls-ca, --tls-cert and --tls-key go with --cluster tls://HOST:PORT.")
-        return _index(Library.of(library), paths, files, _run_each_here)
+        return _index(Library.of(library), paths, files, _run_each_here, match_cuts)
     with needs_extra("cluster", "--cluster"):
         from reelmatch.jobs.cluster import connected, run_on
     with connected(cluster, ca=tls_ca, cert=tls_cert, key=tls_key) as client:
-        return _index(Library.of(library), paths, files, partial(run_on, client))
+        return _index(Library.of(library), paths, files, partial(run_on, client), match_cuts)
 
 
 def indexed_films(library: Library, footage: Footage) -> list[Listed]:
@@ -67,16 +70,25 @@ def indexed_films(library: Library, footage: Footage) -> list[Listed]:
         for path in paths:
             if path not in ready and not path.is_dir():
                 add_film(library, path)
-        _index(library, paths, files, _run_each_here)
+        _index(library, paths, files, _run_each_here, match_cuts=False)
         ready = ready_films(library, files)
     return list({film.id: film for film in reversed(ready.values())}.values())[::-1]
 
 
-def _index(library: Library, paths: list[Path], files: list[Path], run: Runner) -> Indexed:
+def _index(library: Library, paths: list[Path], files: list[Path], run: Runner, match_cuts: bool) -> Indexed:
+    from reelmatch.jobs.cutting.ahead import is_prepared, preparing
+
+    def plan(file: Path) -> Plan[Entry]:
+        entry = yield from indexing(library, file, claimed)
+        if match_cuts and claimed[entry.id] == file:
+            yield from preparing(entry)
+        return entry
+
     remove_scratch_files(library)
     ready = ready_films(library, files)
+    ready = {file: film for file, film in ready.items() if not match_cuts or is_prepared(film)}
     claimed = {film.id: file for file, film in reversed(ready.items())}
-    plans = {file: indexing(library, file, claimed) for file in files if file not in ready}
+    plans = {file: plan(file) for file in files if file not in ready}
     ids = {file: film.id for file, film in ready.items()}
     skipped, num_shots, duration = {}, 0, Fraction(0)
     with task("Indexing", len(plans)) as advance:

@@ -7,14 +7,15 @@ from fractions import Fraction
 from reelmatch.errors import ReelmatchError
 from reelmatch.features.flow import Flow, flow_of
 from reelmatch.files import PathLike
-from reelmatch.jobs.cutting.gather import Wish
+from reelmatch.jobs.cutting.gather import HANDLE_SECONDS, NUM_PAIRS, Wish
 from reelmatch.jobs.cutting.learned import rank_with
 from reelmatch.jobs.cutting.pipeline import run_steps
-from reelmatch.jobs.cutting.search import NoMatchError, Search
+from reelmatch.jobs.cutting.search import LOOSE, NoMatchError, Search
 from reelmatch.jobs.cutting.steps import Steps, heuristic
 from reelmatch.jobs.footage import Footage, entries_of
 from reelmatch.library.clips import clips_of
 from reelmatch.library.films import Entry, add_film
+from reelmatch.library.plans import run_here
 from reelmatch.library.shot_embeddings import check_encoder
 from reelmatch.library.shots import detection_of
 from reelmatch.library.store import Library
@@ -26,7 +27,6 @@ from reelmatch.time import format_time, parse_time
 
 log = logging.getLogger("reelmatch")
 
-HANDLE_SECONDS = 0.5
 MOST_PAIRS = 5000
 
 Like = str | tuple[PathLike, str | float | Fraction]
@@ -36,7 +36,7 @@ def match_cuts(
     footage: Footage,
     *,
     kind: str | Steps | None = None,
-    top: int = 20,
+    top: int = NUM_PAIRS,
     like: Like | None = None,
     across_films: bool = False,
     showing: str | None = None,
@@ -100,7 +100,12 @@ def match_cuts(
         search = Search(entries, Wish(method, seconds, chosen_flow or flow_of("dis"), across_films, text))
         if trained:
             return rank_with(trained, search, top=top, like=moment)
-        return search.like(*moment, top) if moment else search.best(top)
+        cuts = run_here(search.like(*moment, top) if moment else search.best(top))
+        if cuts[0].why.startswith(LOOSE):
+            log.warning(
+                "No two shots match closely, so these are the nearest. More footage gives better matches."
+            )
+        return cuts
 
     name = method.name if isinstance(method, Steps) else str(method)
     try:

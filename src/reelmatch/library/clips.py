@@ -13,7 +13,7 @@ from reelmatch.library.films import Entry, save_decoded
 from reelmatch.library.plans import Plan, Stage, Step, run_here
 from reelmatch.library.recipes import named
 from reelmatch.library.shots import detection_of
-from reelmatch.media.film import Area
+from reelmatch.media.film import Area, Film
 from reelmatch.models import ENCODER
 
 PICTURES_IN_PART = 128
@@ -34,16 +34,21 @@ def plan_clips(entry: Entry) -> tuple[Sampling, list[Part]]:
     """The film's clips, and the work of encoding them. A part's name covers all that its result rests on."""
     found = detection_of(entry)
     sampling = sample_clips(entry.film.clock, found.edges, found.glance_frames, found.glances)
-    frames, area = np.unique(sampling.frames), Area(*found.area.tolist())
-    load = entry.film.width * entry.film.height * entry.film.rate
-    count = min(max(PICTURES_IN_PART * FULL_HD // load, 8), PICTURES_IN_PART)
-    parts = []
-    for start in range(0, len(frames), count):
-        some = frames[start : start + count]
-        parts.append(
-            Part(named("pictures", ENCODER, silhouettes.VERSION, tuple(area), some.tolist()), area, some)
-        )
-    return sampling, parts
+    return sampling, parts_of("pictures", entry.film, Area(*found.area.tolist()), np.unique(sampling.frames))
+
+
+def part_size(film: Film) -> int:
+    load = film.width * film.height * film.rate
+    return min(max(PICTURES_IN_PART * FULL_HD // load, 8), PICTURES_IN_PART)
+
+
+def parts_of(feature: str, film: Film, area: Area, frames: Ints) -> list[Part]:
+    count = part_size(film)
+    pieces = (frames[start : start + count] for start in range(0, len(frames), count))
+    return [
+        Part(named(feature, ENCODER, silhouettes.VERSION, tuple(area), some.tolist()), area, some)
+        for some in pieces
+    ]
 
 
 def clips_of(entry: Entry) -> Clips:
@@ -53,6 +58,14 @@ def clips_of(entry: Entry) -> Clips:
 def encoding(entry: Entry) -> Plan[Clips]:
     """`clips_of` as work that may be done elsewhere."""
     sampling, parts = plan_clips(entry)
+    pictures = yield from encoding_parts(entry, parts, f"Watching {entry.film.path.name}")
+    rows = np.unique(sampling.frames, return_inverse=True)[1]
+    columns = {name: column[rows] for name, column in pictures.items()}
+    return Clips(*sampling, embeddings=unit(columns.pop("embeddings")), figures=columns)
+
+
+def encoding_parts(entry: Entry, parts: list[Part], label: str) -> Plan[Arrays]:
+    """A row for each frame of the parts. They replace any other parts of their feature."""
     stored = {part.name: arrays for part in parts if (arrays := entry.library.load(entry.id, part.name))}
     if missing := [part for part in parts if part.name not in stored]:
         from reelmatch.features.encode import encode_frames
@@ -71,10 +84,8 @@ def encoding(entry: Entry) -> Plan[Clips]:
             )
             for each in missing
         ]
-        yield Stage(f"Watching {entry.film.path.name}", steps, warm_up=picture_encoder)
-        entry.library.discard(entry.id, "pictures-", but=stored)
+        yield Stage(label, steps, warm_up=picture_encoder)
+        entry.library.discard(entry.id, parts[0].name.partition("-")[0] + "-", but=stored)
 
-    rows = np.unique(sampling.frames, return_inverse=True)[1]
     names = stored[parts[0].name]
-    columns = {name: np.concatenate([stored[part.name][name] for part in parts])[rows] for name in names}
-    return Clips(*sampling, embeddings=unit(columns.pop("embeddings")), figures=columns)
+    return {name: np.concatenate([stored[part.name][name] for part in parts]) for name in names}

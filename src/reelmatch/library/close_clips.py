@@ -8,15 +8,12 @@ import dataclasses
 
 import numpy as np
 
-from reelmatch.arrays import Arrays, Ints, unit
-from reelmatch.features import silhouettes
+from reelmatch.arrays import Ints, unit
 from reelmatch.features.clips import Clips
-from reelmatch.library.clips import clips_of
+from reelmatch.library.clips import clips_of, encoding_parts, parts_of
 from reelmatch.library.films import Entry
-from reelmatch.library.recipes import named
+from reelmatch.library.plans import Plan
 from reelmatch.media.film import Area
-from reelmatch.models import ENCODER
-from reelmatch.progress import task
 from reelmatch.transitions.detection import Detection
 
 MOVED_CELLS, MOVED_BY = 3, 12
@@ -28,7 +25,7 @@ def nearest_glances(detection: Detection, frames: Ints) -> Ints:
     return np.interp(frames, glanced, np.arange(len(glanced))).round().astype(int)
 
 
-def close_clips_of(entry: Entry, detection: Detection) -> Clips:
+def encoding_closely(entry: Entry, detection: Detection) -> Plan[Clips]:
     clips, glanced = clips_of(entry), detection.glance_frames
     starts, ends = clips.edges[:-1], clips.edges[1:]
     own, shown = (nearest_glances(detection, frames) for frames in ((starts + ends) // 2, clips.frames))
@@ -39,18 +36,12 @@ def close_clips_of(entry: Entry, detection: Detection) -> Clips:
         return clips
     frames, area = clips.frames.copy(), Area(*detection.area.tolist())
     frames[moved] = glanced[own].clip(starts, ends - 1)[moved]
-
-    def encode() -> Arrays:
-        from reelmatch.features.encode import encode_frames
-
-        with task(f"Watching {entry.film.path.name} closely", int(moved.sum())) as advance:
-            return encode_frames(entry.film, area, frames[moved], advance)
-
-    name = named("close", ENCODER, silhouettes.VERSION, tuple(area), frames[moved].tolist())
+    parts = parts_of("close", entry.film, area, frames[moved])
+    pictures = yield from encoding_parts(entry, parts, f"Watching {entry.film.path.name} closely")
     columns = {"embeddings": clips.embeddings.copy()} | {
         key: each.copy() for key, each in clips.figures.items()
     }
-    for key, rows in entry.library.feature(entry.id, name, encode).items():
+    for key, rows in pictures.items():
         columns[key][moved] = rows
     return dataclasses.replace(
         clips, frames=frames, embeddings=unit(columns.pop("embeddings")), figures=columns

@@ -10,6 +10,9 @@ from reelmatch.cli.options import FootageArgument, LibraryOption
 
 def index(
     footage: FootageArgument,
+    match_cuts: Annotated[
+        bool, typer.Option(help="Also do the slow part of finding match cuts by framing.")
+    ] = True,
     cluster: Annotated[
         str | None,
         typer.Option(
@@ -29,7 +32,13 @@ def index(
 
     started = time.monotonic()
     done = reelmatch.index(
-        footage, cluster=cluster, tls_ca=tls_ca, tls_cert=tls_cert, tls_key=tls_key, library=library
+        footage,
+        match_cuts=match_cuts,
+        cluster=cluster,
+        tls_ca=tls_ca,
+        tls_cert=tls_cert,
+        tls_key=tls_key,
+        library=library,
     )
     length = format_time(round(done.duration)).partition(".")[0]
     amount = f" ({counted(done.num_shots, 'shot')}, {length} of footage)" if done.new else ""

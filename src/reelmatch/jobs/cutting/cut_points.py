@@ -1,6 +1,7 @@
 """Find the frame to leave on and the frame to enter on. Each pair is worked out once, and kept."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -8,11 +9,14 @@ from reelmatch.arrays import Arrays, Floats, unit
 from reelmatch.features import motion, silhouettes, sound
 from reelmatch.jobs.cutting.gather import Wish
 from reelmatch.jobs.cutting.window import OUTLINES, Spot, Window
+from reelmatch.library.clips import part_size
+from reelmatch.library.films import save_decoded
+from reelmatch.library.plans import Plan, Stage, Step
 from reelmatch.library.recipes import named
 from reelmatch.matchcut.cues import rows_of
 from reelmatch.matchcut.kinds.motion import flow_field
 from reelmatch.models import ENCODER
-from reelmatch.progress import task
+from reelmatch.progress import Advance
 from reelmatch.results.match_cuts import MatchCut, Side
 
 VERSION = "6"
@@ -32,34 +36,35 @@ def stored_name(feature: str, spots: Sequence[Spot], wish: Wish) -> str:
 
 def exact_cuts(
     pairs: Sequence[tuple[Spot, Spot]], wish: Wish, *, floor: float, fitness: float = 0
-) -> list[MatchCut]:
+) -> Plan[list[MatchCut]]:
     """The best cut between each pair of spots.
 
     It has no score or why if its cosine is under `floor`, or either vector is shorter than `fitness`.
     """
     names = [stored_name("cut", pair, wish) for pair in pairs]
-    found = [
-        pair[0].entry.library.load(pair[0].entry.id, name) for pair, name in zip(pairs, names, strict=True)
-    ]
-    if missing := [index for index, cut in enumerate(found) if cut is None]:
-        from reelmatch.models.runtime import CPU, side_by_side
+    entries = [outgoing.entry for outgoing, _ in pairs]
+    found = [entry.library.load(entry.id, name) or {} for entry, name in zip(entries, names, strict=True)]
 
-        provider = CPU
-        if "outline" in wish.mix.needs:
-            from reelmatch.models.pictures import picture_encoder
+    def keep(places: list[int], cuts: Arrays) -> None:
+        for key, value in cuts.items():
+            number, name = key.split()
+            found[places[int(number)]][name] = value
+        for place in places:
+            save_decoded(entries[place], names[place], found[place])
 
-            provider = picture_encoder().provider
-        with task("Finding the cut points", len(missing)) as advance:
-            cuts = side_by_side(lambda index: _best_cut(*pairs[index], wish), missing, provider=provider)
-            for index, cut in zip(missing, cuts, strict=True):
-                entry = pairs[index][0].entry
-                entry.library.save(entry.id, names[index], cut)
-                found[index] = cut
-                advance(1)
+    if missing := [place for place, cut in enumerate(found) if not cut]:
+        count = max(min(part_size(spot.entry.film) for place in missing for spot in pairs[place]) // 2, 1)
+        parts = [missing[start : start + count] for start in range(0, len(missing), count)]
+        yield Stage(
+            "Finding the cut points",
+            [
+                Step(_best_cuts, ([pairs[place] for place in part], wish), partial(keep, part), len(part))
+                for part in parts
+            ],
+        )
     return [
         MatchCut(_side(pair[0], cut, 0), _side(pair[1], cut, 1), *_verdict(cut, floor, fitness))
         for pair, cut in zip(pairs, found, strict=True)
-        if cut is not None
     ]
 
 
@@ -71,6 +76,27 @@ def vector_at(spot: Spot, wish: Wish) -> Floats:
         return {"vector": window.vectors()[window.open]}
 
     return spot.entry.library.feature(spot.entry.id, stored_name("moment", [spot], wish), describe)["vector"]
+
+
+def _best_cuts(pairs: list[tuple[Spot, Spot]], wish: Wish, advance: Advance = lambda amount: None) -> Arrays:
+    """Each pair's arrays, with its number before their names."""
+    from threadpoolctl import threadpool_limits
+
+    from reelmatch.models.runtime import CPU, side_by_side
+
+    provider = CPU
+    if "outline" in wish.mix.needs:
+        from reelmatch.models.pictures import picture_encoder
+
+        provider = picture_encoder().provider
+    cuts: Arrays = {}
+    with threadpool_limits(1):  # Every core has a pair of its own.
+        for number, cut in enumerate(
+            side_by_side(lambda pair: _best_cut(*pair, wish), pairs, provider=provider)
+        ):
+            cuts |= {f"{number} {name}": value for name, value in cut.items()}
+            advance(1)
+    return cuts
 
 
 def _best_cut(outgoing: Spot, incoming: Spot, wish: Wish) -> Arrays:

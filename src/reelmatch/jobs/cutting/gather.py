@@ -15,6 +15,8 @@ from reelmatch.matchcut.kinds.motion import speeds_of
 from reelmatch.matchcut.kinds.sound import SOUND, passages
 from reelmatch.matchcut.moments import Moments, distinct, ranks_within, room_to_play
 
+HANDLE_SECONDS, NUM_PAIRS = 0.5, 20
+"""Unless the user says otherwise."""
 SEARCH_SECONDS = 0.9
 """The cut is looked for this far on either side of a moment: over half of the way to the next clip."""
 MOVES_IN_CLIP = 3

@@ -9,6 +9,7 @@ from reelmatch.jobs.cutting.cut_points import exact_cuts, vector_at
 from reelmatch.jobs.cutting.gather import FILM_STRIDE, moments_of, wanted_clips
 from reelmatch.jobs.cutting.search import MOST_IN_FILM, NoMatchError, Search
 from reelmatch.library.films import Entry
+from reelmatch.library.plans import run_here
 from reelmatch.library.shot_embeddings import shot_embeddings
 from reelmatch.matchcut.scorer import Scorer
 from reelmatch.matchcut.setups import LIKELY_SETUP
@@ -74,7 +75,7 @@ def rank_with(scorer: Scorer, search: Search, *, top: int, like: tuple[Entry, in
     frames = np.array([_best_frames(*one, *other) for one, other in zip(leave_on, enter_on, strict=True)])
     leaves = [fixed] * len(kept) if like else search.spots(films[first], frames[:, 0], leaving=True)
     enters = search.spots(films[second], frames[:, 1], leaving=False)
-    cuts = exact_cuts(list(zip(leaves, enters, strict=True)), wish, floor=wish.mix.floor)
+    cuts = run_here(exact_cuts(list(zip(leaves, enters, strict=True)), wish, floor=wish.mix.floor))
     return [
         dataclasses.replace(
             cut,

@@ -10,9 +10,10 @@ from reelmatch.features import content, silhouettes
 from reelmatch.features.flow import Flow
 from reelmatch.features.motion import reach_of
 from reelmatch.library.clips import clips_of
-from reelmatch.library.close_clips import close_clips_of, nearest_glances
+from reelmatch.library.close_clips import encoding_closely, nearest_glances
 from reelmatch.library.films import Entry
 from reelmatch.library.motion import motion_of
+from reelmatch.library.plans import run_here
 from reelmatch.library.recipes import named
 from reelmatch.library.shots import detection_of
 from reelmatch.library.sound import bands_of
@@ -24,10 +25,10 @@ from reelmatch.media.film import Area
 
 class Reel:
     def __init__(self, entry: Entry, flow: Flow, *, closely: bool = False) -> None:
-        """`closely` may encode more pictures: see `close_clips_of`."""
+        """`closely` may encode more pictures: see `library.close_clips`."""
         self.entry, self.film, self.flow = entry, entry.film, flow
         self.detection = detection_of(entry)
-        self.clips = close_clips_of(entry, self.detection) if closely else clips_of(entry)
+        self.clips = run_here(encoding_closely(entry, self.detection)) if closely else clips_of(entry)
         self.area = Area(*self.detection.area.tolist())
         self.num_shots = len(self.detection.edges) - 1
 

@@ -1,7 +1,6 @@
 """Search by moment: shortlist pairs from what the library holds, then look closely at those alone."""
 
 import dataclasses
-import logging
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -13,14 +12,13 @@ from reelmatch.jobs.cutting.gather import Wish, labelled, moments_of, wanted_cli
 from reelmatch.jobs.cutting.reel import Reel
 from reelmatch.jobs.cutting.window import Spot
 from reelmatch.library.films import Entry
+from reelmatch.library.plans import Plan
 from reelmatch.matchcut.moments import Moments, freshness_of, shortlist
 from reelmatch.matchcut.setups import LIKELY_SETUP, SAME_SCENE
 from reelmatch.matchcut.variety import MOST_USES, varied
 from reelmatch.progress import task
 from reelmatch.results.match_cuts import MatchCut
 from reelmatch.time import format_time
-
-log = logging.getLogger("reelmatch")
 
 MOST_MOMENTS, MOST_IN_FILM = 75_000, 3_000
 """On each side. They bound memory and time; past them a shot keeps only its best moments."""
@@ -32,6 +30,7 @@ LIKE_FLOOR = 0.85
 """With one side fixed there is less to choose from, and the user wants to see the nearest."""
 MOST_LOOSE, LOOSE_FITNESS = 3, 0.91
 """A loose pair needs two sure figures with faces: a false silhouette seldom has one."""
+LOOSE = "Loose. "
 ONE_SHOT = "The footage has only one shot, and a match cut needs two."
 
 
@@ -49,13 +48,13 @@ class Search:
             lambda number: Reel(self.entries[number], wish.flow, closely="outline" in wish.mix.needs)
         )
 
-    def best(self, top: int) -> list[MatchCut]:
+    def best(self, top: int) -> Plan[list[MatchCut]]:
         outgoing, incoming = self.gather(True, False)
         if len(np.union1d(outgoing.setups, incoming.setups)) < 2:
             raise NoMatchError(self.lack(self._sought(), at_least=2))
-        return self._ranked(outgoing, incoming, top)
+        return (yield from self._ranked(outgoing, incoming, top))
 
-    def like(self, entry: Entry, frame: int, top: int) -> list[MatchCut]:
+    def like(self, entry: Entry, frame: int, top: int) -> Plan[list[MatchCut]]:
         """The best cuts that leave `entry` on `frame`."""
         number, spot = self.fixed_spot(entry, frame)
         vector = vector_at(spot, self.wish)
@@ -66,7 +65,7 @@ class Search:
         (incoming,) = self.gather(False)
         if not len(incoming):
             raise NoMatchError(self.lack(self._sought(), at_least=1))
-        return self._ranked(outgoing, incoming, top, fixed=spot)
+        return (yield from self._ranked(outgoing, incoming, top, fixed=spot))
 
     def fixed_spot(self, entry: Entry, frame: int) -> tuple[int, Spot]:
         """The number of a film, which need not be in the footage, and the spot that leaves it on `frame`."""
@@ -96,27 +95,25 @@ class Search:
 
     def _ranked(
         self, outgoing: Moments, incoming: Moments, top: int, fixed: Spot | None = None
-    ) -> list[MatchCut]:
+    ) -> Plan[list[MatchCut]]:
         mix = self.wish.mix
-        if cuts := self._above(mix.floor * (LIKE_FLOOR if fixed else 1), 0, outgoing, incoming, top, fixed):
+        floor = mix.floor * (LIKE_FLOOR if fixed else 1)
+        if cuts := (yield from self._above(floor, 0, outgoing, incoming, top, fixed)):
             return cuts
         kind, *others = mix.weights
         if kind.loose_floor and not others:
-            cuts = self._above(
+            cuts = yield from self._above(
                 kind.loose_floor, LOOSE_FITNESS, outgoing, incoming, min(top, MOST_LOOSE), fixed
             )
         if not cuts:
             where = "in different films" if self.wish.across_films else "of different setups"
             kinds = " and ".join(kind.name for kind in mix.weights)
             raise NoMatchError(f"No two shots {where} match well enough in {kinds}.")
-        log.warning(
-            "No two shots match closely, so these are the nearest. More footage gives better matches."
-        )
-        return [dataclasses.replace(cut, why=f"Loose. {cut.why}") for cut in cuts]
+        return [dataclasses.replace(cut, why=LOOSE + cut.why) for cut in cuts]
 
     def _above(
         self, floor: float, fitness: float, outgoing: Moments, incoming: Moments, top: int, fixed: Spot | None
-    ) -> list[MatchCut]:
+    ) -> Plan[list[MatchCut]]:
         pairs = shortlist(
             outgoing,
             incoming,
@@ -133,7 +130,9 @@ class Search:
             else self.spots(outgoing.films[first], outgoing.frames[first], leaving=True)
         )
         enters = self.spots(incoming.films[second], incoming.frames[second], leaving=False)
-        cuts = exact_cuts(list(zip(leaves, enters, strict=True)), self.wish, floor=floor, fitness=fitness)
+        cuts = yield from exact_cuts(
+            list(zip(leaves, enters, strict=True)), self.wish, floor=floor, fitness=fitness
+        )
         scores = np.array([cut.score for cut in cuts]) * freshness_of(
             outgoing, incoming, first, second, self._likeness
         )

@@ -42,6 +42,10 @@ class Mix:
             weights[KINDS[name]] = weights.get(KINDS[name], 0) + weight
         return cls({kind: weight / sum(weights.values()) for kind, weight in weights.items()})
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A kind equals no copy of itself, so it goes to a cluster's worker by name."""
+        return _mix_of, ({kind.name: weight for kind, weight in self.weights.items()},)
+
     def __str__(self) -> str:
         terms = (
             kind.name if weight == 1 else f"{kind.name}:{weight:.3g}" for kind, weight in self.weights.items()
@@ -91,3 +95,7 @@ class Mix:
         }
         least = min(MIX_ALLOWANCE, max(merits.values()))
         return " ".join(kind.explain(outgoing, incoming) for kind, merit in merits.items() if merit >= least)
+
+
+def _mix_of(weights: dict[str, float]) -> Mix:
+    return Mix({KINDS[name]: weight for name, weight in weights.items()})

@@ -50,7 +50,7 @@ def names(desk: TheDesk) -> Answer:
 @router.post("")
 def add(desk: TheDesk, footage: Footage) -> Record:
     def index() -> None:
-        reelmatch.index(footage.path, library=desk.library)
+        reelmatch.index(footage.path, match_cuts=False, library=desk.library)
 
     return desk.jobs.start(f"Adding {footage.path.name}", index)
 
