@@ -33,6 +33,7 @@ PARTS = {
     "+ the kind of script": ("kind",),
     "+ first and last clauses": ("clauses",),
     "+ titles and credits": ("credits",),
+    "+ how new each clip is, and where scenes start": ("novelty",),
 }
 PIN_SHARES = np.linspace(0, 0.5, 11)
 

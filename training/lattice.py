@@ -219,7 +219,7 @@ def fit(
             loss, gradient, _ = total(origin + axes @ step)
             return loss, gradient @ axes
 
-        options = {"maxiter": 30, "ftol": 3e-4}
+        options = {"maxiter": 60, "ftol": 2e-5}
         weights = (
             weights
             + axes

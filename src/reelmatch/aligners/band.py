@@ -48,9 +48,7 @@ class Band:
 
     def by_shot(self, values: Floats) -> Floats:
         """Each shot's mean counts once, however long the shot: their sum over the root of their number."""
-        shots = np.cumsum(self._clips.cut).astype(np.int64)
-        seconds = self._clips.ends - self._clips.starts
-        shares = self.of_clips((seconds / np.bincount(shots, seconds)[shots]).astype(np.float32))
+        shares = self.of_clips(self._clips.shares_of_shots())
         return over_runs(values * shares, self.longest) / np.sqrt(
             np.maximum(over_runs(shares, self.longest), 1e-3)
         )

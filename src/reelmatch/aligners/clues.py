@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from reelmatch.aligners.novelty import novelty_of
 from reelmatch.aligners.plain import running_total
 from reelmatch.aligners.sequences import Sequences
 from reelmatch.arrays import Bools, Floats, Ints, unit
@@ -69,8 +70,16 @@ class ClipClues(Rows):
     """[num_clips]: 1 where the clip starts a shot."""
     change: Floats
     """[num_clips]: how unlike the clip before it is, from 0 to about 1."""
+    fresh: Floats
+    """[num_clips]: see `novelty_of`, as for `scene`."""
+    scene: Floats
     credits: Floats
     """[num_clips]: how much it looks like titles or credits, from 0 to 1."""
+
+    def shares_of_shots(self) -> Floats:
+        """[num_clips]: the part of its shot that each clip is."""
+        shots, seconds = np.cumsum(self.cut).astype(np.int64), self.ends - self.starts
+        return (seconds / np.bincount(shots, seconds)[shots]).astype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -142,13 +151,17 @@ def _clip_clues(sequences: Sequences, credits: Floats) -> ClipClues:
     edges = running_total(np.asarray(sequences.clip_seconds, np.float64))
     centred = sequences.clips - sequences.clips.mean(axis=0)
     distinct = unit(_whitener(centred, damping=0.03)(centred))
+    distinct = distinct - distinct.mean(axis=0)
+    fresh, scene = novelty_of(distinct)
     return ClipClues(
         starts=edges[:-1],
         ends=edges[1:],
         plain=sequences.clips,
-        distinct=distinct - distinct.mean(axis=0),
+        distinct=distinct,
         cut=sequences.starts_shot.astype(np.float32),
         change=np.insert(np.square(np.diff(unit(centred), axis=0)).sum(axis=1) / 2, 0, 1),
+        fresh=fresh,
+        scene=scene,
         credits=np.clip((credits - 0.12) * COSINE_SCALE, 0, 1).astype(np.float32),
     )
 

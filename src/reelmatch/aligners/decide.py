@@ -10,8 +10,8 @@ from reelmatch.aligners.plain import over_runs, running_total
 from reelmatch.aligners.sequences import UNMATCHED, Sequences
 from reelmatch.arrays import Floats, Ints
 
-EXACTNESS = 1.5
-"""How much a run's being exactly right counts, beside its expected overlap with the right one."""
+SHOT_WORTH = 2.0
+"""What a shot that is given to the right line is worth, beside a line that overlaps its truth in full."""
 NOT_SHOWN = 1.25
 LEAST_ALTERNATIVE = 0.01
 
@@ -31,15 +31,19 @@ class Placements(Rows):
 
 
 def likeliest_spans(chances: Posterior, clips: ClipClues) -> Floats:
-    """[num_lines, 2]: the path expected to overlap the truth most, which the best path need not be."""
+    """[num_lines, 2]: the path expected to get most lines and shots right. The best path need not."""
     _, longest, width = chances.runs.shape
-    seconds = (clips.ends - clips.starts).astype(np.float32)[windows(chances.firsts, width)]
-    covered = chances.banded_cover() * seconds
+    places, cover = windows(chances.firsts, width), chances.banded_cover()
+    seconds = (clips.ends - clips.starts).astype(np.float32)[places]
+    covered = cover * seconds
     skipped = chances.skipped[:, None, None]
     shared = over_runs(covered, longest)
     union = (covered.sum(axis=1)[:, None, None] - shared) / np.maximum(1 - skipped, 1e-3)
     union += over_runs(seconds, longest) + 1e-6
-    gains = shared / union + EXACTNESS * chances.runs - NOT_SHOWN * skipped
+    # Taking a clip gains where it is the line's, and loses where it is no line's.
+    unmatched = (1 - np.bincount(places.ravel(), cover.ravel(), len(clips))).astype(np.float32)
+    shots = over_runs((cover - unmatched[places]) * clips.shares_of_shots()[places], longest)
+    gains = shared / union + SHOT_WORTH * shots - NOT_SHOWN * skipped
     gains[chances.runs == 0] = -1
     first, end = best_runs(Scores(gains, chances.firsts, np.zeros_like(chances.gaps))).T
     shown = first < end

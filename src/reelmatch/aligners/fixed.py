@@ -64,11 +64,9 @@ def without(clips: ClipClues, spans: Floats) -> ClipClues:
     whole = (starts == clips.starts[sources]) & (ends == clips.ends[sources])
     kept = inside & (opened == closed) & (whole | (ends - starts >= SHORTEST_PIECE))
     left, after_hole = clips[sources[kept]], ~np.append(True, kept[:-1])[kept]
-    cut, change = (
-        np.where(after_hole, 1, left.cut),
-        np.where(after_hole, np.maximum(left.change, 0.7), left.change),
-    )
-    return replace(left, starts=starts[kept], ends=ends[kept], cut=cut, change=change)
+    change, scene = (np.where(after_hole, each.clip(0.7), each) for each in (left.change, left.scene))
+    cut = np.where(after_hole, 1, left.cut)
+    return replace(left, starts=starts[kept], ends=ends[kept], cut=cut, change=change, scene=scene)
 
 
 def clip_limits(clips: ClipClues, room: Floats) -> Ints:

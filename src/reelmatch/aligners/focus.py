@@ -81,5 +81,6 @@ def _merged(clips: ClipClues, count: int) -> ClipClues:
         ends=clips.ends[np.append(kept[1:], len(clips)) - 1],
         plain=means(clips.plain),
         distinct=means(clips.distinct),
+        fresh=means(clips.fresh),
         credits=means(clips.credits),
     )

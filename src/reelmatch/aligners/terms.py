@@ -31,6 +31,7 @@ def _similarity_terms(band: Band, lines: LineClues) -> Terms:
     yield "distinct.evidence", mean * np.sqrt(band.seconds / USUAL_SECONDS)
     yield "distinct.by shot", band.by_shot(whole)
     yield "distinct.most", band.most(whole)
+    yield "novelty.similarity", band.mean(whole * band.of_clips(band.clips.fresh))
     cosine = band.products(lines.plain, band.clips.plain)
     mean_cosine = band.mean(cosine)
     yield "cosine.mean", mean_cosine - USUAL_COSINE
@@ -60,6 +61,10 @@ def _length_terms(band: Band, lines: LineClues, pace: Pace) -> Terms:
     yield "length.covered", covered
     yield "kind.covered by wordiness", covered * pace.wordiness
     yield "kind.covered by sparseness", covered * _sparseness(pace)
+    news = np.log(0.3 + covered * band.mean(band.of_clips(band.clips.fresh)))
+    yield "novelty.amount", news
+    yield "novelty.amount squared", news**2
+    yield "novelty.amount by length", news * length
     absolute = np.log(band.seconds / USUAL_SECONDS) - pace.wordiness
     yield "kind.seconds", absolute
     yield "kind.seconds squared", absolute**2
@@ -78,6 +83,9 @@ def _cut_terms(band: Band, pace: Pace) -> Terms:
     yield "cuts.shots squared", shots**2
     yield "change.at cuts", band.at_both_ends(change * cut)
     yield "change.inside a shot", band.at_both_ends(change * (1 - cut))
+    scenes = band.at_both_ends(np.append(band.clips.scene, np.float32(1)) * cut)
+    yield "novelty.scene at cuts", scenes
+    yield "novelty.scene at cuts by sparseness", scenes * sparseness
     yield "kind.ends inside a shot by sparseness", mid_shot * sparseness
     yield "kind.ends inside a shot by wordiness", mid_shot * pace.wordiness
     yield "kind.any cut by sparseness", any_cut * sparseness
@@ -91,6 +99,7 @@ def gap_terms(clips: ClipClues, pace: Pace) -> Terms:
     yield "length.gap seconds", np.stack([-passed, passed])
     yield "length.gap", np.ones_like(mid_shot)
     yield "cuts.gap inside a shot", mid_shot
+    yield "change.gap", np.tile(np.append(clips.change, np.float64(1)), (2, 1))
     yield "kind.gap by sparseness", np.full_like(mid_shot, _sparseness(pace))
     yield "kind.gap by wordiness", np.full_like(mid_shot, pace.wordiness)
 
