@@ -8,6 +8,7 @@ from reelmatch import ReelmatchError, Span
 from reelmatch.demo_reel.reel import DESCRIPTION
 from reelmatch.library.films import add_film
 from reelmatch.library.pins import ScriptPins
+from tests.footage import numbered, write_film
 
 LINES = DESCRIPTION.splitlines()
 
@@ -19,6 +20,22 @@ def test_a_pin_holds_and_the_rest_fit_round_it(film):
     assert (second.spans, second.pinned, second.confidence) == ((Span(2, Fraction(29, 4)),), True, 1)
     assert reelmatch.unpin(film, LINES, 2) == 1
     assert reelmatch.align(film, LINES).lines[1].spans == (Span(3, 6),)
+
+
+@pytest.mark.parametrize(
+    ("start", "rate", "label", "frame"),
+    [
+        (None, 24, "00:00:01:06", 30),
+        ("10:00:00:00", 25, "10:00:01:05", 30),
+        ("01:00:59;00", Fraction(30000, 1001), "01:01:00;02", 30),
+        ("01:00:59;00", Fraction(30000, 1001), "01:01:00:02", 30),
+    ],
+)
+def test_a_pin_takes_the_films_own_timecode(tmp_path, start, rate, label, frame):
+    film = write_film(tmp_path / "film.mov", numbered(60), rate=rate, timecode=start)
+    assert reelmatch.pin(film, LINES, 1, 0, label) == (Span(0, Fraction(frame) / rate),)
+    with pytest.raises(ReelmatchError, match="has no timecode"):
+        reelmatch.pin(film, LINES, 1, "00:00:00:00" if start else "00:00:00:24")
 
 
 def test_pins_survive_edits_to_other_lines_a_move_and_indexing_again(film, tmp_path):

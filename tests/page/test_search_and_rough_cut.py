@@ -64,6 +64,7 @@ def test_a_swap_is_exported_and_outlives_the_tab(visit, server, studio, tmp_path
     page.reload()
     expect(page.get_by_role("listbox")).to_be_focused()
     assert starts() == starts_of(assembled.swapped(0, 0, 0))
+    assert starts() == starts_of(reelmatch.assemble(script, studio.footage, library=studio.library))
     assert_accessible(page)
 
     press(page, "Enter")

@@ -16,6 +16,7 @@ from reelmatch.jobs.cutting.smoothness import Moment, Smoothness
 from reelmatch.jobs.footage import Footage
 from reelmatch.jobs.index import indexed_films
 from reelmatch.jobs.offers import Offered, shots_for
+from reelmatch.jobs.swaps import Swaps
 from reelmatch.library.lines import embeddings_of
 from reelmatch.library.store import Library
 from reelmatch.matchcut.montage.covers import MOMENTS, Offer
@@ -47,6 +48,7 @@ def assemble(
     words_per_minute: float = WORDS_PER_MINUTE,
     match_cuts: float = 1.0,
     column: str | None = None,
+    swaps: bool = True,
     library: Library | PathLike | None = None,
 ) -> RoughCut:
     """Lay footage under each line of a narration, with no shot twice and with match cuts where they fit.
@@ -59,6 +61,7 @@ def assemble(
         words_per_minute: the speaking rate, for lines that have no times.
         match_cuts: how much the joins count beside what the shots show. 0 ignores them.
         column: the column that holds the text, where the script is a table.
+        swaps: make the swaps again that were made in the review page, for this script's file.
     """
     if not 20 <= words_per_minute <= 1000:
         raise ReelmatchError(f"--words-per-minute is {words_per_minute:g}; give a number from 20 to 1,000.")
@@ -74,7 +77,8 @@ def assemble(
     if not spoken:
         raise ScriptError("The script has only headings; there is no line to lay footage under.")
 
-    entries = [film.entry() for film in indexed_films(Library.of(library), footage)]
+    library = Library.of(library)
+    entries = [film.entry() for film in indexed_films(library, footage)]
     texts = embeddings_of(entries[0], [_prompt(lines[number].line) for number in spoken])
     offered = shots_for(entries, texts, [float(lines[number].duration) for number in spoken])
     with task("Choosing shots"):
@@ -86,7 +90,8 @@ def assemble(
         log.warning(
             f"No shot was found, or none was left, for {bare} of {len(spoken)} lines: each has a gap."
         )
-    return RoughCut(narration, with_runners_up(tuple(lines)))
+    cut = RoughCut(narration, with_runners_up(tuple(lines)))
+    return Swaps(library, cut).current() if swaps else cut
 
 
 def _prompt(line: Line) -> str:

@@ -23,7 +23,7 @@ from reelmatch.matchcut import heuristics
 from reelmatch.matchcut.kinds.mix import Mix
 from reelmatch.matchcut.scorer import load_scorer
 from reelmatch.results.match_cuts import MatchCut, MatchCuts
-from reelmatch.time import format_time, parse_time
+from reelmatch.time import format_time
 
 log = logging.getLogger("reelmatch")
 
@@ -120,8 +120,8 @@ def _moment(library: Library, like: Like) -> tuple[Entry, int]:
     film, when = like.rpartition("@")[::2] if isinstance(like, str) else like
     if not film:
         raise ReelmatchError(f"--like is {like!r}; give FILM@TIME, such as trailer.mp4@1:23.5.")
-    time = parse_time(when)
     entry = add_film(library, film)
+    time = entry.film.time_named(when)
     clock = entry.film.clock
     if time > clock.duration:
         raise ReelmatchError(

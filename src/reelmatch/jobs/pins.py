@@ -13,7 +13,7 @@ from reelmatch.library.shots import detection_of
 from reelmatch.library.store import Library
 from reelmatch.script.lines import Kind, Script
 from reelmatch.script.read import script_of
-from reelmatch.time import Span, format_time, parse_time
+from reelmatch.time import Span, format_time
 
 Time = str | float | Fraction
 
@@ -31,7 +31,8 @@ def pin(
 ) -> Pin:
     """Pin a line from `start` to `end`, to the shot at `start` if there is no `end`, or as `not_shown`.
 
-    `line` is its number, from 1 as in the table, or words that only it contains. Returns its spans.
+    `line` is its number, from 1 as in the table, or words that only it contains. A time is seconds,
+    "M:SS", "H:MM:SS" or the film's timecode. Returns the line's spans.
     """
     if not_shown == (start is not None) or (not_shown and end is not None):
         raise ReelmatchError("Give the line a time, or say that it is not shown: one or the other.")
@@ -83,7 +84,7 @@ def line_index(script: Script, line: int | str) -> int:
 
 def span_in(entry: Entry, start: Time, end: Time | None) -> Span:
     """On frame edges, and at least a frame long."""
-    clock, begins = entry.film.clock, parse_time(start)
+    clock, begins = entry.film.clock, entry.film.time_named(start)
     if begins >= clock.duration:
         raise ReelmatchError(
             f"{format_time(begins)} is past the film's end, at {format_time(clock.duration)}."
@@ -93,7 +94,7 @@ def span_in(entry: Entry, start: Time, end: Time | None) -> Span:
         # A time copied from a table is rounded, and may fall just short of the shot that it names.
         shot = np.searchsorted(edges, clock.frame_at(begins + Fraction(1, 1000)), side="right")
         return clock.span(edges[shot - 1], edges[shot])
-    if (ends := parse_time(end)) <= begins:
+    if (ends := entry.film.time_named(end)) <= begins:
         raise ReelmatchError(
             f"The pin's end, {format_time(ends)}, is not after its start, {format_time(begins)}."
         )

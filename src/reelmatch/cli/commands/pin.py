@@ -12,7 +12,9 @@ def pin(
     line: Annotated[
         str, typer.Argument(metavar="LINE", help="The line's number, or words that only it has.")
     ],
-    start: Annotated[str | None, typer.Argument(metavar="[START]", help="Such as 83.5 or 1:23.5.")] = None,
+    start: Annotated[
+        str | None, typer.Argument(metavar="[START]", help="Such as 83.5, 1:23.5 or 01:01:23:12.")
+    ] = None,
     end: Annotated[
         str | None, typer.Argument(metavar="[END]", help="Default: the whole shot at START.")
     ] = None,

@@ -35,6 +35,7 @@ def assemble(desk: TheDesk, narration: Narration) -> Record:
             paths_of(desk, narration.films),
             column=narration.column or None,
             words_per_minute=narration.words_per_minute,
+            swaps=False,
             library=desk.library,
         )
         return _record(desk, desk.hold(Swaps(desk.library, cut)))

@@ -9,7 +9,6 @@ from urllib.parse import unquote
 from reelmatch.errors import DataError
 from reelmatch.media.film import Film
 from reelmatch.time import Span
-from reelmatch.timecode import Timecode
 
 
 @dataclass(frozen=True)
@@ -54,12 +53,6 @@ def names_film(name: str, film: Film) -> bool:
     last = re.split(r"[/\\]", name.strip())[-1]
     spellings = {unicodedata.normalize("NFC", text) for text in (last, unquote(last))}
     return unicodedata.normalize("NFC", film.path.name) in spellings
-
-
-def timecode_start(film: Film) -> Fraction:
-    """The film's start timecode, as seconds."""
-    label = film.start_timecode
-    return Timecode.like(label, film.rate).frame(label) / film.rate if label else Fraction(0)
 
 
 def number(text: object) -> Fraction:

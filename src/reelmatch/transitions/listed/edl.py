@@ -10,7 +10,7 @@ from reelmatch.media.film import Film
 from reelmatch.script.decode import read_text
 from reelmatch.time import Span
 from reelmatch.timecode import DROP_FRAME_RATES, PATTERN, Timecode, format_rate
-from reelmatch.transitions.listed.cut_list import CutList, Placed, append, names_film, timecode_start
+from reelmatch.transitions.listed.cut_list import CutList, Placed, append, names_film
 
 # An event's line ends in its channels, its edit (cut, dissolve, wipe or key), a length, and four timecodes.
 _EDIT = re.compile(r" (?P<channels>\S+) (?P<edit>C|D|W\d{3}|K ?[BO]?)(?: \(F\))?(?: (?P<length>\d{1,5}))?$")
@@ -83,7 +83,7 @@ def _seconds(label: str, mode: Timecode, *, strict: bool = False) -> Fraction:
 
 
 def _placed(events: list[_Event], film: Film) -> list[Placed]:
-    start = timecode_start(film)
+    start = film.timecode_start
     placed: list[Placed] = []
     for event in events:
         if event.record.duration:
@@ -97,5 +97,5 @@ def _origins(placed: list[Placed], film: Film, mode: Timecode) -> tuple[Fraction
     """The film's own timecode; the whole hour that timelines start on; the first event."""
     first = min(each.record.start for each in placed)
     hour = mode.frame("01:00:00:00") / mode.rate
-    stated = (timecode_start(film),) if film.start_timecode else ()
+    stated = (film.timecode_start,) if film.start_timecode else ()
     return (*stated, first // hour * hour, first)

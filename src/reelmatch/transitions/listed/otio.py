@@ -20,7 +20,6 @@ from reelmatch.transitions.listed.cut_list import (
     names_film,
     number,
     require_one,
-    timecode_start,
 )
 
 SAME_RATE = 0.0015
@@ -97,7 +96,7 @@ def _item(item: Any, at: Fraction, film: Film) -> list[Placed]:
     source = None
     if names_film(getattr(reference, "target_url", ""), film):
         available = reference.available_range
-        start -= _seconds(available.start_time, film) if available else timecode_start(film)
+        start -= _seconds(available.start_time, film) if available else film.timecode_start
         source = Span(start, start + duration)
     return [Placed(Span(at, at + duration), source)]
 
