@@ -167,7 +167,7 @@ def test_the_bands_sums_equal_plain_loops():
     firsts, longest, width = np.array([1, 1, 4]), 3, 6
     band = Band(clips, firsts, longest, width)
     values, seconds = np.random.default_rng(0).normal(size=(3, width)).astype("f"), clips.ends - clips.starts
-    ends = band.at_both_ends(np.append(band.clips.change, 1))
+    ends = band.at_both_ends(np.append(band.clips.change, np.float32(1)))
     for line, extra, offset in np.ndindex(3, longest, width):
         if offset + extra < width:
             run, first = values[line, offset : offset + extra + 1], firsts[line] + offset

@@ -79,7 +79,10 @@ class Library:
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
         file = self.path / DATABASE
-        with self.explaining(), closing(sqlite3.connect(file, BUSY_SECONDS, isolation_level=None)) as db:
+        with (
+            self.explaining(),
+            closing(sqlite3.connect(file, timeout=BUSY_SECONDS, isolation_level=None)) as db,
+        ):
             yield db
 
     def query(self, sql: str, *values: object) -> list[Any]:
