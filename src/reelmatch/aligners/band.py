@@ -20,7 +20,7 @@ class Band:
         self._windows = windows(firsts - firsts[0], width)
         # Where every line has the same window, what depends on clips alone is worked out once.
         self._shared = self._windows[:1] if firsts[0] == firsts[-1] else self._windows
-        self._weights = (self._clips.ends - self._clips.starts).astype(np.float32)[self._shared]
+        self._weights = self._clips.seconds.astype(np.float32)[self._shared]
         self.seconds = np.maximum(over_runs(self._weights, longest), 1e-3)
 
     @property

@@ -73,8 +73,15 @@ class ClipClues(Rows):
     fresh: Floats
     """[num_clips]: see `novelty_of`, as for `scene`."""
     scene: Floats
+    tempo: Floats
+    """[num_clips]: what each of its seconds counts for; see `at_usual_tempo`."""
     credits: Floats
     """[num_clips]: how much it looks like titles or credits, from 0 to 1."""
+
+    @property
+    def seconds(self) -> Floats:
+        """[num_clips], at the usual tempo."""
+        return (self.ends - self.starts) * self.tempo
 
     def shares_of_shots(self) -> Floats:
         """[num_clips]: the part of its shot that each clip is."""
@@ -87,7 +94,7 @@ class Pace:
     """The kind of script: a shot list takes a shot a line, and a recap a scene."""
 
     seconds: float
-    """Of film, for each line."""
+    """Of film at the usual tempo, for each line."""
     shots: float
     clips: float
     wordiness: float
@@ -102,12 +109,16 @@ class Clues:
 
 
 def gather_clues(
-    sequences: Sequences, clauses: Clauses | None = None, credits: Floats | None = None
+    sequences: Sequences,
+    clauses: Clauses | None = None,
+    credits: Floats | None = None,
+    tempo: Floats | None = None,
 ) -> Clues:
     """Line lengths are in bytes. `credits` ([num_clips]) is each clip's cosine to a caption of credits."""
     num_lines = len(sequences.lines)
     clauses = clauses or Clauses(sequences.lines, sequences.lines, np.ones(num_lines, np.int64))
-    clips = _clip_clues(sequences, np.zeros(len(sequences.clips)) if credits is None else credits)
+    ones = np.ones(len(sequences.clips), np.float32)
+    clips = _clip_clues(sequences, 0 * ones if credits is None else credits, ones if tempo is None else tempo)
     spread = _moments(clips.distinct)
     # In a film of one still view, what differs from clip to clip is noise, and must not be scaled up.
     variety = min(float(clips.plain.var(axis=0).sum()) / LEAST_VARIANCE, 1)
@@ -142,12 +153,12 @@ def gather_clues(
 
 
 def pace_of(clips: ClipClues, num_lines: int, wordiness: float) -> Pace:
-    seconds = float(((clips.ends - clips.starts) * (1 - 0.8 * clips.credits)).sum())
+    seconds = float((clips.seconds * (1 - 0.8 * clips.credits)).sum())
     each = 1 / num_lines
     return Pace(each * seconds, each * max(float(clips.cut.sum()), 1), each * len(clips), wordiness)
 
 
-def _clip_clues(sequences: Sequences, credits: Floats) -> ClipClues:
+def _clip_clues(sequences: Sequences, credits: Floats, tempo: Floats) -> ClipClues:
     edges = running_total(np.asarray(sequences.clip_seconds, np.float64))
     centred = sequences.clips - sequences.clips.mean(axis=0)
     distinct = unit(_whitener(centred, damping=0.03)(centred))
@@ -162,6 +173,7 @@ def _clip_clues(sequences: Sequences, credits: Floats) -> ClipClues:
         change=np.insert(np.square(np.diff(unit(centred), axis=0)).sum(axis=1) / 2, 0, 1),
         fresh=fresh,
         scene=scene,
+        tempo=tempo,
         credits=np.clip((credits - 0.12) * COSINE_SCALE, 0, 1).astype(np.float32),
     )
 

@@ -7,6 +7,7 @@ import numpy as np
 from reelmatch.aligners.clues import Clauses, ClipClues, Clues, gather_clues, pace_of
 from reelmatch.aligners.rough import LEFT_OUT, Rough, rough_path, shuffled_scores
 from reelmatch.aligners.sequences import Sequences
+from reelmatch.aligners.tempo import at_usual_tempo
 from reelmatch.arrays import Floats
 
 MOST_CLIPS_A_LINE = 16
@@ -23,7 +24,9 @@ def focused_clues(
     sequences: Sequences, clauses: Clauses | None = None, credits: Floats | None = None, *, crop: bool = True
 ) -> Clues:
     """Like `gather_clues`, but with `crop` one scene's script gets only that part of the film."""
-    clues = gather_clues(sequences, clauses, credits)
+    credits = np.zeros(len(sequences.clips)) if credits is None else credits
+    sequences, credits, tempo = at_usual_tempo(sequences, credits)
+    clues = gather_clues(sequences, clauses, credits, tempo)
     if crop and (part := part_told(clues)):
         within = replace(
             sequences,
@@ -32,7 +35,7 @@ def focused_clues(
             starts_shot=sequences.starts_shot[part],
         )
         times = clues.clips[part]
-        clues = gather_clues(within, clauses, None if credits is None else credits[part])
+        clues = gather_clues(within, clauses, credits[part], tempo[part])
         clues = replace(clues, clips=replace(clues.clips, starts=times.starts, ends=times.ends))
     most = max(MOST_CLIPS_A_LINE * len(clues.lines), FEWEST_MERGED)
     if len(clues.clips) <= most:
@@ -82,5 +85,6 @@ def _merged(clips: ClipClues, count: int) -> ClipClues:
         plain=means(clips.plain),
         distinct=means(clips.distinct),
         fresh=means(clips.fresh),
+        tempo=means(clips.tempo),
         credits=means(clips.credits),
     )

@@ -95,7 +95,7 @@ def _cut_terms(band: Band, pace: Pace) -> Terms:
 def gap_terms(clips: ClipClues, pace: Pace) -> Terms:
     """Each is [2, num_clips + 1], laid out as the lattice's gaps."""
     mid_shot = np.tile(np.append(1 - clips.cut, np.float64(0)), (2, 1))
-    passed = running_total((clips.ends - clips.starts) * (1 - 0.9 * clips.credits)) / pace.seconds
+    passed = running_total(clips.seconds * (1 - 0.9 * clips.credits)) / pace.seconds
     yield "length.gap seconds", np.stack([-passed, passed])
     yield "length.gap", np.ones_like(mid_shot)
     yield "cuts.gap inside a shot", mid_shot
