@@ -17,13 +17,14 @@ from reelmatch.aligners.decide import spans_of_owners
 from reelmatch.aligners.fixed import Fixed
 from reelmatch.aligners.learned import Weights, shipped_weights
 from reelmatch.aligners.placer import Placer
-from reelmatch.aligners.plain import plain_lattice
+from reelmatch.aligners.plain import plain_lattice, running_total
 from reelmatch.jobs.align import Aligning
+from reelmatch.jobs.readings import Reading
 from reelmatch.jobs.screenplay import anchors_of
 from reelmatch.library.dialogue import dialogue_of
 from reelmatch.results.alignment import DOUBTFUL_BELOW, AlignedLine
 from reelmatch.script.lines import Kind, Script
-from training.lattice import examples_of, fit_leaving_each_film_out
+from training.lattice import examples_of, fit_leaving_each_film_out, regrouped
 
 SCORES = ["Shot accuracy", "Line IoU"]
 PARTS = {
@@ -46,6 +47,24 @@ def spans_of(lines: list[AlignedLine]) -> np.ndarray:
 
 def cells(scores: list) -> list[str]:
     return [f"{each:.1f}" for each in np.mean(scores, axis=0)]
+
+
+def slowed(text: Text, share: float, times: int, rng: np.random.Generator) -> tuple[Reading, np.ndarray]:
+    """The film with a `share` of its shots held `times` as long, as a documentary holds them."""
+    reading, sequences = text.reading, text.reading.sequences
+    shots = np.cumsum(sequences.starts_shot) - 1
+    counts = np.where(rng.random(shots[-1] + 1) < share, times, 1)[shots]
+    rows = np.repeat(np.arange(len(shots)), counts)
+    slow = replace(
+        sequences,
+        clips=sequences.clips[rows],
+        clip_seconds=sequences.clip_seconds[rows],
+        starts_shot=np.diff(shots[rows], prepend=-1) > 0,
+    )
+    before, after = (running_total(sequences.clip_seconds * each) for each in (1, counts))
+    return replace(reading, sequences=slow, credits=reading.credits[rows]), np.interp(
+        text.truth, before, after
+    )
 
 
 class Study:
@@ -180,9 +199,46 @@ class Study:
             [["Whole", f"{np.mean(together):.0f}%"], ["Each half alone", f"{np.mean(alone):.0f}%"]],
         )
 
+    def slow_and_sparse(self) -> None:
+        """Made from the embeddings, for the texts with no dialogue."""
+
+        def thinned(text: Text, step: int) -> tuple[Reading, np.ndarray]:
+            return regrouped(text.reading, text.truth, np.arange(0, len(text.lines), step)[:, None])
+
+        def line_iou(text: Text, reading: Reading, truth: np.ndarray) -> float:
+            spans = Placer(reading.clues(), weights=self.weights[text.film_name]).place().spans
+            pairs = (
+                [[tuple(span)] * int(span[0] < span[1]) for span in each]
+                for each in zip(spans, truth, strict=True)
+            )
+            return 100 * np.mean([text.scorer.iou(*pair) for pair in pairs])
+
+        rng = np.random.default_rng(0)
+        cases = {
+            "As they are": lambda text: thinned(text, 1),
+            "Every shot held 8 times as long": lambda text: slowed(text, 1, 8, rng),
+            "15% of the shots held 8 times as long": lambda text: slowed(text, 0.15, 8, rng),
+            "Every second line": lambda text: thinned(text, 2),
+            "Every fourth line": lambda text: thinned(text, 4),
+        }
+        texts = [text for text in self.texts if not any(line.kind is Kind.DIALOGUE for line in text.lines)]
+        rows = (
+            [name, *cells([[line_iou(text, *case(text))] for text in texts])] for name, case in cases.items()
+        )
+        print_table([f"{len(texts)} texts", "Line IoU"], rows)
+
 
 if __name__ == "__main__":
-    studies = ["by_text", "parts", "confidence", "pins", "wrong_film", "swapped", "partial"]
+    studies = [
+        "by_text",
+        "parts",
+        "confidence",
+        "pins",
+        "wrong_film",
+        "swapped",
+        "partial",
+        "slow_and_sparse",
+    ]
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("films", type=Path)
     parser.add_argument("--plot", type=Path)

@@ -19,7 +19,6 @@ from reelmatch.aligners.band import Band
 from reelmatch.aligners.clues import Clauses, Clues
 from reelmatch.aligners.lattice import Scores, posterior
 from reelmatch.aligners.learned import Weights, longest_run
-from reelmatch.aligners.plain import running_total
 from reelmatch.aligners.terms import gap_terms, run_terms
 from reelmatch.arrays import unit
 from reelmatch.jobs.readings import Reading, reading_of
@@ -148,24 +147,6 @@ def with_strangers(
     for line in rng.permutation(len(lines))[: max(2, len(lines) // 7)]:
         lines[line], truth[line] = strangers[rng.integers(len(strangers))], 0
     return reading_of(text.entry, lines), truth
-
-
-def slowed(text: Text, share: float, times: int, rng: np.random.Generator) -> tuple[Reading, np.ndarray]:
-    """The film with a `share` of its shots held `times` as long, as a documentary holds them."""
-    reading, sequences = text.reading, text.reading.sequences
-    shots = np.cumsum(sequences.starts_shot) - 1
-    counts = np.where(rng.random(shots[-1] + 1) < share, times, 1)[shots]
-    rows = np.repeat(np.arange(len(shots)), counts)
-    slow = replace(
-        sequences,
-        clips=sequences.clips[rows],
-        clip_seconds=sequences.clip_seconds[rows],
-        starts_shot=np.diff(shots[rows], prepend=-1) > 0,
-    )
-    before, after = (running_total(sequences.clip_seconds * each) for each in (1, counts))
-    return replace(reading, sequences=slow, credits=reading.credits[rows]), np.interp(
-        text.truth, before, after
-    )
 
 
 def variants(text: Text, rng: np.random.Generator) -> Iterator[tuple[Reading, np.ndarray]]:

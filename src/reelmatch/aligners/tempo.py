@@ -1,4 +1,4 @@
-"""Bring slow footage to the tempo that the weights were learned at: a held shot says little for its length."""
+"""Bring slow footage to the tempo that the weights were learned at: a held shot says little."""
 
 from dataclasses import replace
 
