@@ -227,6 +227,21 @@ class Study:
         )
         print_table([f"{len(texts)} texts", "Line IoU"], rows)
 
+        def as_feature(text: Text) -> tuple[Reading, np.ndarray]:
+            reading, truth = slowed(text, 1, 10, rng)
+            cuts = reading.sequences.starts_shot | (np.arange(len(reading.credits)) % 2 == 0)
+            return replace(reading, sequences=replace(reading.sequences, starts_shot=cuts)), truth
+
+        rows = (
+            [
+                text.film_name,
+                *cells([[line_iou(text, *case) for case in (thinned(text, 1), as_feature(text))]]),
+            ]
+            for text in texts
+            if text.name == "synopsis"
+        )
+        print_table(["Synopsis", "Line IoU", "With ten times the film, and as many more shots"], rows)
+
 
 if __name__ == "__main__":
     studies = [

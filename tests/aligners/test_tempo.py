@@ -46,6 +46,15 @@ def test_a_dense_script_keeps_every_clip_of_one_long_take():
     assert pooled is take and tempo == pytest.approx(1)
 
 
+def test_a_recap_of_a_feature_takes_whole_scenes():
+    sequences, truth = sequences_of(12, likeness=0.07)
+    feature = held(replace(sequences, line_lengths=np.full(12, 130.0)), 60)
+    feature = replace(feature, starts_shot=np.arange(len(feature.clips)) % 2 == 0)
+    spans, truth = Placer(focused_clues(feature)).place().spans, 60 * truth
+    shared = np.minimum(spans[:, 1], truth[:, 1]) - np.maximum(spans[:, 0], truth[:, 0])
+    assert shared.clip(0).sum() > 0.75 * np.ptp(truth, axis=1).sum()
+
+
 @given(st.lists(st.integers(1, 60), min_size=1, max_size=8), st.integers(1, 30), st.integers(0, 100))
 def test_pooling_keeps_every_cut_where_it_was(counts, num_lines, seed):
     rng = np.random.default_rng(seed)

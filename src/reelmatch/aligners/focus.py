@@ -7,7 +7,7 @@ import numpy as np
 from reelmatch.aligners.clues import Clauses, ClipClues, Clues, gather_clues, pace_of
 from reelmatch.aligners.rough import LEFT_OUT, Rough, rough_path, shuffled_scores
 from reelmatch.aligners.sequences import Sequences
-from reelmatch.aligners.tempo import at_usual_tempo
+from reelmatch.aligners.tempo import at_usual_tempo, recap_tempo
 from reelmatch.arrays import Floats
 
 MOST_CLIPS_A_LINE = 16
@@ -17,7 +17,10 @@ FEWEST_MERGED = 200
 PART_SHARE = 0.55
 """The rough path of a whole script crosses about 0.8 of its film: titles and credits are left over."""
 LEAST_GAIN = 3.0
-"""Over shuffled lines, before the rough path is believed that the script tells only a part."""
+"""Over shuffled lines, before the rough path is believed that the script tells only a part.
+
+A recap must gain up to twice this: it seldom tells a part, and its lines match the pictures loosely.
+"""
 
 
 def focused_clues(
@@ -38,9 +41,8 @@ def focused_clues(
         clues = gather_clues(within, clauses, credits[part], tempo[part])
         clues = replace(clues, clips=replace(clues.clips, starts=times.starts, ends=times.ends))
     most = max(MOST_CLIPS_A_LINE * len(clues.lines), FEWEST_MERGED)
-    if len(clues.clips) <= most:
-        return clues
-    clips = _merged(clues.clips, most)
+    clips = clues.clips if len(clues.clips) <= most else _merged(clues.clips, most)
+    clips = replace(clips, tempo=clips.tempo * recap_tempo(clues.pace))
     return Clues(clues.lines, clips, pace_of(clips, len(clues.lines), clues.pace.wordiness))
 
 
@@ -54,7 +56,7 @@ def part_told(clues: Clues) -> slice | None:
         trials.append((score - np.mean(shuffled_scores(similarity, 4, share=share)), picks))
     gain, picks = max(trials, key=lambda trial: trial[0])
     placed = np.flatnonzero(picks != LEFT_OUT)
-    if gain < LEAST_GAIN or len(placed) < 4:
+    if gain < LEAST_GAIN * (1 + max(clues.pace.wordiness, 0)) or len(placed) < 4:
         return None
 
     # A line of median slope through the picks, which a few strays do not move.

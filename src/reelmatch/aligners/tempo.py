@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from reelmatch.aligners.clues import Pace
 from reelmatch.aligners.sequences import Sequences
 from reelmatch.aligners.terms import USUAL_SECONDS
 from reelmatch.arrays import Floats, Ints, unit
@@ -15,6 +16,8 @@ HELD_SECONDS = 10.0
 CHANGE, LIVELY = 0.04, 0.25
 """The picture has changed if its cosine to the last is this far from 1; a lively shot does so this often."""
 FEWEST_CLIPS_A_LINE = 2.5
+RECAP_SECONDS, RECAP_WORDINESS = 20.0, 0.4
+"""The recaps that the weights were learned on have about this much film for each line, and are wordier."""
 
 
 def at_usual_tempo(sequences: Sequences, credits: Floats) -> tuple[Sequences, Floats, Floats]:
@@ -37,6 +40,11 @@ def at_usual_tempo(sequences: Sequences, credits: Floats) -> tuple[Sequences, Fl
         )
         credits = np.add.reduceat(credits, firsts) / np.diff(firsts, append=len(shots))
     return sequences, credits, tempo[shots[firsts]].astype(np.float32)
+
+
+def recap_tempo(pace: Pace) -> float:
+    """A recap tells its whole film, however long. A few short lines more likely name a few moments."""
+    return min(RECAP_SECONDS / pace.seconds, 1) ** min(max(pace.wordiness / RECAP_WORDINESS, 0), 1)
 
 
 def _tempo_of_shots(sequences: Sequences, shots: Ints, line_seconds: float) -> Floats:
