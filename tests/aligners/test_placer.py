@@ -61,9 +61,9 @@ def test_a_short_recap_of_a_long_film_is_placed_on_merged_clips():
 
 def test_confidence_falls_with_the_evidence():
     clear, murky = (Placer(story(40, likeness=likeness)[0]).place() for likeness in (0.2, 0.03))
-    assert clear.chances.mean() > murky.chances.mean() + 0.1
+    assert clear.chances.mean() > murky.chances.mean() + 0.15
     offered = ~np.isnan(murky.next_best[:, 0])
-    assert offered.mean() > 0.5
+    assert offered.mean() > 0.8
     assert (murky.next_best[offered] != murky.spans[offered]).any(axis=1).all()
 
 
