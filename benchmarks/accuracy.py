@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from benchmarks.films import Text, load_texts
+from benchmarks.films import Text, held, load_texts
 from benchmarks.process import print_table
 from reelmatch.aligners.decide import spans_of_owners
 from reelmatch.aligners.fixed import Fixed
@@ -54,17 +54,9 @@ def slowed(text: Text, share: float, times: int, rng: np.random.Generator) -> tu
     reading, sequences = text.reading, text.reading.sequences
     shots = np.cumsum(sequences.starts_shot) - 1
     counts = np.where(rng.random(shots[-1] + 1) < share, times, 1)[shots]
-    rows = np.repeat(np.arange(len(shots)), counts)
-    slow = replace(
-        sequences,
-        clips=sequences.clips[rows],
-        clip_seconds=sequences.clip_seconds[rows],
-        starts_shot=np.diff(shots[rows], prepend=-1) > 0,
-    )
+    slow = replace(reading, sequences=held(sequences, counts), credits=reading.credits.repeat(counts))
     before, after = (running_total(sequences.clip_seconds * each) for each in (1, counts))
-    return replace(reading, sequences=slow, credits=reading.credits[rows]), np.interp(
-        text.truth, before, after
-    )
+    return slow, np.interp(text.truth, before, after)
 
 
 class Study:
@@ -207,11 +199,7 @@ class Study:
 
         def line_iou(text: Text, reading: Reading, truth: np.ndarray) -> float:
             spans = Placer(reading.clues(), weights=self.weights[text.film_name]).place().spans
-            pairs = (
-                [[tuple(span)] * int(span[0] < span[1]) for span in each]
-                for each in zip(spans, truth, strict=True)
-            )
-            return 100 * np.mean([text.scorer.iou(*pair) for pair in pairs])
+            return 100 * text.ious(spans, truth).mean()
 
         rng = np.random.default_rng(0)
         cases = {

@@ -3,13 +3,14 @@
 import importlib.util
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 
 import numpy as np
 
+from reelmatch.aligners.sequences import Sequences
 from reelmatch.jobs.readings import Reading, reading_of
 from reelmatch.library.films import Entry, add_film
 from reelmatch.library.store import Library
@@ -43,16 +44,33 @@ class Text:
 
     def right(self, spans: Sequence[Sequence[float]]) -> np.ndarray:
         """[num_lines]: whether each line's IoU is at least 0.5."""
-        pairs = zip(self._record(spans)["lines"], self._record(self.truth)["lines"], strict=True)
-        return np.array([self.scorer.iou(*map(self.scorer.spans_of, pair)) >= 0.5 for pair in pairs])
+        return self.ious(spans, self.truth) >= 0.5
+
+    def ious(self, spans: Sequence[Sequence[float]], truth: Sequence[Sequence[float]]) -> np.ndarray:
+        """By the data's own scorer, for this text or a variant of it."""
+        return np.array([self.scorer.iou(_shown(a), _shown(b)) for a, b in zip(spans, truth, strict=True)])
 
     def _record(self, spans: Sequence[Sequence[float]]) -> dict:
         return {
             "lines": [
-                {"text": line.text, "spans": [{"start": start, "end": end}] * bool(start < end)}
-                for line, (start, end) in zip(self.lines, spans, strict=True)
+                {"text": line.text, "spans": [{"start": start, "end": end} for start, end in _shown(span)]}
+                for line, span in zip(self.lines, spans, strict=True)
             ]
         }
+
+
+def _shown(span: Sequence[float]) -> list[tuple[float, float]]:
+    start, end = span
+    return [(start, end)] if start < end else []
+
+
+def held(sequences: Sequences, times: int | np.ndarray) -> Sequences:
+    """Each clip repeated within its shot, `times` for all or for each."""
+    rows = np.repeat(np.arange(len(sequences.clips)), times)
+    starts = sequences.starts_shot[rows] & (np.diff(rows, prepend=-1) > 0)
+    return replace(
+        sequences, clips=sequences.clips[rows], clip_seconds=sequences.clip_seconds[rows], starts_shot=starts
+    )
 
 
 def load_texts(folder: Path) -> list[Text]:

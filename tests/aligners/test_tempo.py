@@ -5,21 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.films import held
 from reelmatch.aligners.focus import focused_clues
 from reelmatch.aligners.placer import Placer
 from reelmatch.aligners.sequences import Sequences
 from reelmatch.aligners.tempo import at_usual_tempo
 from reelmatch.arrays import unit
 from tests.aligners.stories import sequences_of
-
-
-def held(sequences, times):
-    """`times` for all clips, or for each."""
-    rows = np.repeat(np.arange(len(sequences.clips)), times)
-    starts = sequences.starts_shot[rows] & (np.diff(rows, prepend=-1) > 0)
-    return replace(
-        sequences, clips=sequences.clips[rows], clip_seconds=sequences.clip_seconds[rows], starts_shot=starts
-    )
 
 
 @pytest.mark.parametrize("num_lines", [4, 30])

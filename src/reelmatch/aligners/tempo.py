@@ -23,9 +23,9 @@ RECAP_SECONDS, RECAP_WORDINESS = 20.0, 0.4
 def at_usual_tempo(sequences: Sequences, credits: Floats) -> tuple[Sequences, Floats, Floats]:
     """Both with the clips of slow shots pooled, and what a second of each new clip counts for, up to 1."""
     shots = np.cumsum(sequences.starts_shot) - int(sequences.starts_shot[0])
-    counts, seconds = np.bincount(shots), np.bincount(shots, sequences.clip_seconds)
+    counts, seconds = np.bincount(shots), np.bincount(shots, sequences.clip_seconds).astype(np.float64)
     line_seconds = seconds.sum() / len(sequences.lines)
-    tempo = _tempo_of_shots(sequences, shots, line_seconds)
+    tempo = _tempo_of_shots(_liveliness(sequences.clips, shots), seconds, line_seconds)
 
     wanted = np.maximum(counts * tempo, FEWEST_CLIPS_A_LINE * seconds / line_seconds).round().clip(1, counts)
     places = np.arange(len(shots)) - (np.cumsum(counts) - counts)[shots]
@@ -47,10 +47,13 @@ def recap_tempo(pace: Pace) -> float:
     return min(RECAP_SECONDS / pace.seconds, 1) ** min(max(pace.wordiness / RECAP_WORDINESS, 0), 1)
 
 
-def _tempo_of_shots(sequences: Sequences, shots: Ints, line_seconds: float) -> Floats:
+def _liveliness(clips: Floats, shots: Ints) -> Floats:
+    """[num_shots]: the share of each shot's clips at which the picture changes."""
+    steps, counts = 1 - np.vecdot(clips[1:], clips[:-1]), np.bincount(shots)
+    return np.bincount(shots[1:], np.minimum(steps / CHANGE, 1) * (np.diff(shots) == 0), len(counts)) / counts
+
+
+def _tempo_of_shots(liveliness: Floats, seconds: Floats, line_seconds: float) -> Floats:
     """Long shots slow the whole film, unless its script is dense. A held shot is slower still."""
-    seconds = np.bincount(shots, sequences.clip_seconds)
-    overall = 1 / max(min(np.median(seconds) / USUAL_SHOT_SECONDS, line_seconds / USUAL_SECONDS), 1)
-    steps = 1 - np.vecdot(sequences.clips[1:], sequences.clips[:-1])
-    changes = np.bincount(shots[1:], np.minimum(steps / CHANGE, 1) * (np.diff(shots) == 0), len(seconds))
-    return np.minimum(np.maximum(HELD_SECONDS / seconds, changes / np.bincount(shots) / LIVELY), overall)
+    overall = 1 / max(min(float(np.median(seconds)) / USUAL_SHOT_SECONDS, line_seconds / USUAL_SECONDS), 1)
+    return np.minimum(np.maximum(HELD_SECONDS / seconds, liveliness / LIVELY), overall)

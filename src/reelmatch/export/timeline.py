@@ -28,8 +28,9 @@ class Source:
 
     @classmethod
     def of(cls, film: Film) -> "Source":
-        timecode = Timecode.like(film.start_timecode, film.rate)
-        return cls(film, timecode, timecode.frame(film.start_timecode) if film.start_timecode else 0)
+        return cls(
+            film, Timecode.like(film.start_timecode, film.rate), round(film.timecode_start * film.rate)
+        )
 
     @property
     def num_frames(self) -> int:

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 import reelmatch
 from reelmatch.errors import FilmError
+from reelmatch.export.timeline import Source
 from reelmatch.export.wording import printable
 from reelmatch.library.catalogue import films_in
 from reelmatch.library.films import Entry
@@ -15,7 +16,7 @@ from reelmatch.library.scripts import ScriptFile, forget_script, remember_script
 from reelmatch.library.shots import detection_of
 from reelmatch.page.desk import Desk, TheDesk
 from reelmatch.page.wire import Answer, Record, UserPath
-from reelmatch.timecode import Timecode, format_rate
+from reelmatch.timecode import format_rate
 
 router = APIRouter(prefix="/api/films")
 
@@ -62,10 +63,9 @@ def film(desk: TheDesk, film_id: str) -> Answer:
     film, steps = entry.film, np.diff(entry.film.clock.ticks)
     starts = np.flatnonzero(np.diff(steps, prepend=-1))
     runs = np.column_stack([steps[starts], np.diff(starts, append=len(steps))])
-    timecode = Timecode.like(film.start_timecode, film.rate)
-    first = timecode.frame(film.start_timecode) if film.start_timecode else 0
+    source = Source.of(film)
     clock = {"ticks": runs.tolist(), "tick": float(film.clock.time_base), "rate": float(film.rate)}
-    labels = {"base": timecode.base, "dropFrame": timecode.drop_frame, "first": first}
+    labels = {"base": source.timecode.base, "dropFrame": source.timecode.drop_frame, "first": source.start}
     return Answer(_film_record(entry) | {"clock": clock | labels})
 
 
