@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from reelmatch.library.films import add_film
@@ -38,6 +39,22 @@ def test_from_an_empty_library_to_an_alignment_by_keyboard(visit, side, tmp_path
     page.get_by_role("button", name="Take notes.txt off the list").press("Enter")
     expect(page.get_by_role("link", name="notes.txt")).to_have_count(0)
     assert (rushes / "notes.txt").exists()
+
+
+@pytest.mark.parametrize("typed_first", [0, 3, None])
+def test_a_typed_path_is_kept_whenever_the_listing_arrives(visit, side, tmp_path, typed_first):
+    page, held, wanted = visit(side.server), [], str(tmp_path / "take.mp4")
+    page.route("**/folder", lambda route: held.append(route))
+    press(page, "a")
+    expect(page.get_by_label("Path")).to_be_focused()
+    before = wanted[:typed_first]
+    page.keyboard.type(before)
+    while not held:
+        page.wait_for_timeout(10)
+    held[0].continue_()
+    expect(page.get_by_role("button", name="Up one folder")).to_be_visible()
+    page.keyboard.type(wanted.removeprefix(before))
+    assert page.get_by_label("Path").input_value() == wanted
 
 
 def test_long_work_shows_progress_and_can_be_cancelled(visit, side, tmp_path):

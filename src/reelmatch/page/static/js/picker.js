@@ -41,7 +41,11 @@ export function pick({ title, action, hint, type, start, options, choose }) {
   async function open(where) {
     const typed = path.value;
     const folder = await post("folder", { path: where });
-    if (path.value === typed) path.value = folder.path;
+    if (path.value === typed && typed !== folder.path) {
+      path.value = folder.path;
+      // Selected, so that a path which someone is about to type or paste replaces it.
+      if (!typed) path.setSelectionRange(0, folder.path.length);
+    }
     const items = folder.items.filter((item) => ["folder", type].includes(item.type));
     const rest = folder.more > 0 && el("li.note", `${counted(folder.more, "more name")}: type the path.`);
     fill(names, [{ name: "Up one folder", path: folder.parent, type: "folder" }, ...items].map(row), rest);
