@@ -34,11 +34,12 @@ from reelmatch.models.cache import load_tower
 from reelmatch.models.download import published
 from reelmatch.models.graph import Graph
 from reelmatch.models.pictures import SIZE, picture_encoder
-from reelmatch.models.runtime import open_session, side_by_side
+from reelmatch.models.runtime import open_session
 from reelmatch.models.tokens import Tokens
 from reelmatch.models.towers import picture_tower, text_tower
 from reelmatch.script.lines import Kind
 from reelmatch.script.prompts import unpunctuated
+from reelmatch.threads import side_by_side
 
 
 class FloatEncoder:

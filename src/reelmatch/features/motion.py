@@ -11,6 +11,7 @@ from reelmatch.arrays import Arrays, Floats, Ints, Pixels
 from reelmatch.features.flow import Flow, grey
 from reelmatch.media.film import Area, Film
 from reelmatch.progress import task
+from reelmatch.threads import side_by_side
 
 VERSION = "2"
 ROWS, COLUMNS = 9, 16
@@ -61,8 +62,6 @@ def steps_at(film: Film, area: Area, frames: Ints, size: tuple[int, int]) -> Ite
 
 def film_motion(film: Film, area: Area, flow: Flow) -> Arrays:
     """`frames`, about four a second, with the `camera` and the `action` at each."""
-    from reelmatch.models.runtime import side_by_side
-
     frames = sampled_frames(film)
     steps = steps_at(film, area, frames, flow.size)
     return motion_series(frames, side_by_side(Splitter(flow), steps))
@@ -70,7 +69,6 @@ def film_motion(film: Film, area: Area, flow: Flow) -> Arrays:
 
 def mean_flows(film: Film, area: Area, edges: Ints, flow: Flow) -> Floats:
     """[num_shots, 9, 16, 2]: each shot's plain flow, averaged over it, in widths and heights a second."""
-    from reelmatch.models.runtime import side_by_side
 
     def velocity(step: Step) -> Floats:
         return _cells(np.nan_to_num(flow.between(*step[:2]))) / flow.size / step[2]

@@ -9,7 +9,7 @@ import onnxruntime
 from onnx import TensorProto, helper
 
 from reelmatch.arrays import Floats, Ints
-from reelmatch.models.runtime import num_threads
+from reelmatch.models.runtime import CPU, threads_for
 
 LEFT_LEVELS = 127
 RIGHT_LEVELS = 63
@@ -81,6 +81,6 @@ def _integer_product() -> onnxruntime.InferenceSession:
     )
     model = helper.make_model(graph, ir_version=9, opset_imports=[helper.make_opsetid("", 20)])
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = num_threads()
+    options.intra_op_num_threads = threads_for(CPU)
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # NumPy needs the cores too.
-    return onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(model.SerializeToString(), options, [CPU])

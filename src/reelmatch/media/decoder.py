@@ -10,6 +10,7 @@ from av.container import InputContainer
 
 from reelmatch.media.container import MAX_PIXELS, Packet, Packets, opened, picture_stream
 from reelmatch.media.film import Film
+from reelmatch.threads import chosen_threads
 
 HIDDEN = -1
 """The number of a packet that later frames need, but that is not itself part of the film."""
@@ -114,6 +115,6 @@ class Decoder:
 
 @contextmanager
 def decoding(film: Film, *, draft: bool = False, threads: int = 0) -> Iterator[Decoder]:
-    """With `threads` at 0, FFmpeg uses every core."""
+    """With `threads` at 0, FFmpeg uses every core that the user allows."""
     with opened(film.path) as container:
-        yield Decoder(film, container, draft=draft, threads=threads)
+        yield Decoder(film, container, draft=draft, threads=threads or chosen_threads())

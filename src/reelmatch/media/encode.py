@@ -10,6 +10,7 @@ import numpy as np
 
 from reelmatch.arrays import Floats, Pixels
 from reelmatch.errors import OutputError
+from reelmatch.threads import chosen_threads
 from reelmatch.time import Clock
 
 BT709 = 1
@@ -45,7 +46,7 @@ def write_video(
             codec = video.codec_context
             codec.width, codec.height, codec.pix_fmt, codec.time_base = width, height, "yuv420p", time_base
             codec.colorspace = codec.color_primaries = codec.color_trc = BT709
-            codec.thread_type = "AUTO"
+            codec.thread_type, codec.thread_count = "AUTO", chosen_threads()
             track = _SoundTrack(output, sound or (), sound_rate)
             ticks = clock.ticks.tolist() if clock else count()
             for tick, picture in zip(ticks, chain([first], pictures), strict=False):

@@ -8,7 +8,8 @@ import numpy as np
 
 from reelmatch.arrays import Floats, Pixels, unit
 from reelmatch.models.cache import load_tower
-from reelmatch.models.runtime import side_by_side
+from reelmatch.models.runtime import threads_for
+from reelmatch.threads import side_by_side
 
 SIZE = (224, 224)
 """The whole picture is squashed to this, whatever its shape."""
@@ -28,7 +29,7 @@ class PictureEncoder:
 
     def stream(self, pictures: Iterable[Pixels]) -> Iterator[Encoded]:
         """One result of one picture for each RGB [224, 224, 3]. Making the next overlaps with encoding."""
-        return side_by_side(self._encode_one, pictures, provider=self.provider)
+        return side_by_side(self._encode_one, pictures, threads=threads_for(self.provider))
 
     def encode(self, pictures: Iterable[Pixels]) -> Encoded:
         """All at once. The taps take 1.8 MB a picture, so `stream` or `embed` suits many."""

@@ -7,9 +7,10 @@ import numpy as np
 
 from reelmatch.arrays import Floats, unit
 from reelmatch.models.cache import Tower, load_tower
-from reelmatch.models.runtime import side_by_side
+from reelmatch.models.runtime import threads_for
 from reelmatch.models.tokens import Tokens
 from reelmatch.progress import task
+from reelmatch.threads import side_by_side
 
 
 @cache
@@ -32,7 +33,7 @@ def encode_texts(texts: Sequence[str]) -> Floats:
         return unit(unit(np.array(pieces)).sum(axis=0))
 
     with task("Reading the text", len(texts)) as advance:
-        for row, embedding in enumerate(side_by_side(encode, texts, provider=tower.provider)):
+        for row, embedding in enumerate(side_by_side(encode, texts, threads=threads_for(tower.provider))):
             embeddings[row] = embedding
             advance(1)
     return embeddings

@@ -10,6 +10,7 @@ from reelmatch.arrays import Arrays
 from reelmatch.errors import FilmError
 from reelmatch.media.film import Film
 from reelmatch.progress import Advance, task
+from reelmatch.threads import num_threads, side_by_side
 from reelmatch.time import format_time
 from reelmatch.transitions.bars import area_within_bars
 from reelmatch.transitions.boundaries import Steps, boundaries
@@ -26,6 +27,8 @@ STRETCH_PIXELS = 16 * 10**9
 STRETCH_FRAMES = (1000, 20000)
 WINDOW_SECONDS = 40
 CONTEXT_SECONDS = 3
+MOST_JUDGES = 2
+"""Threads that judge windows. Each may hold a decoder, and more would only wait for one another."""
 NO_STEPS = Steps(np.zeros(0, np.int64), np.zeros((0, 2), np.float32), np.zeros(0, bool))
 
 
@@ -46,7 +49,7 @@ def stretches_of(film: Film) -> list[range]:
 def scan(film: Film, stretch: range, *, advance: Advance = lambda frames: None) -> Arrays:
     """What `join` needs to know of one stretch: small arrays."""
     rate, glances = judged_rate(film), Glances(film.clock, stretch)
-    context = round(CONTEXT_SECONDS * rate)
+    context, judges = round(CONTEXT_SECONDS * rate), min(num_threads(), MOST_JUDGES)
     lit = np.zeros(GRID_HEIGHT + GRID_WIDTH, np.float32)
     damaged: list[int] = []
 
@@ -56,11 +59,15 @@ def scan(film: Film, stretch: range, *, advance: Advance = lambda frames: None) 
         damaged.extend(frame for frame in run.damaged if frame in stretch)
         return run
 
-    steps = [NO_STEPS]
+    def judged(window: Window) -> Steps:
+        return judge(film, window) if len(window.numbers) else NO_STEPS
+
+    steps, parts = [NO_STEPS], _parts(stretch, round(WINDOW_SECONDS * rate))
     with closing(skim(film, range(max(stretch.start - context, 0), stretch.stop + context))) as runs:
-        for window in _windows(map(noted, runs), _parts(stretch, round(WINDOW_SECONDS * rate)), context):
-            steps.append(judge(film, window) if len(window.numbers) else NO_STEPS)
-            advance(len(window.own))
+        windows = _windows(map(noted, runs), parts, context)
+        for part, found_in_part in zip(parts, side_by_side(judged, windows, threads=judges), strict=True):
+            steps.append(found_in_part)
+            advance(len(part))
     glance_frames, pictures = glances.within(area_within_bars(lit, GRID_HEIGHT))
     found = dict(zip(Steps._fields, map(np.concatenate, zip(*steps, strict=True)), strict=True))
     return found | {

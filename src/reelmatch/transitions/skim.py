@@ -1,6 +1,5 @@
 """One quick pass through a film: about a third of its frames, decoded roughly and on every core."""
 
-import os
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -14,6 +13,7 @@ from reelmatch.arrays import Bools, Floats, Ints, Pixels
 from reelmatch.media.container import Packet
 from reelmatch.media.decoder import HIDDEN, Numbered, decoding
 from reelmatch.media.film import Film
+from reelmatch.threads import num_threads
 from reelmatch.transitions.bars import lit_lines
 from reelmatch.transitions.skipping import Treatment, droppable_share, treatments
 from reelmatch.transitions.thumbnails import GRID_HEIGHT, GRID_WIDTH, HEIGHT, WIDTH, Thumbnailer
@@ -49,7 +49,7 @@ def skim(film: Film, frames: range) -> Generator[Skimmed, None, None]:
     What follows a key frame decodes on its own, so each core takes whole runs of packets. That costs less
     than FFmpeg's threads, which wait on one another at every frame.
     """
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = num_threads()
     num_lanes = min(cores + 1, MAX_LANES, len(frames) // FRAMES_PER_LANE + 1) if cores > 1 else 1
     threads = 0 if num_lanes == 1 else max(cores // num_lanes, 1)
     with ExitStack() as stack:

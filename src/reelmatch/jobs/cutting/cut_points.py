@@ -18,6 +18,7 @@ from reelmatch.matchcut.kinds.motion import flow_field
 from reelmatch.models import ENCODER
 from reelmatch.progress import Advance
 from reelmatch.results.match_cuts import MatchCut, Side
+from reelmatch.threads import side_by_side
 
 VERSION = "6"
 """Change it whenever a kind's score does."""
@@ -82,7 +83,7 @@ def _best_cuts(pairs: list[tuple[Spot, Spot]], wish: Wish, advance: Advance = la
     """Each pair's arrays, with its number before their names."""
     from threadpoolctl import threadpool_limits
 
-    from reelmatch.models.runtime import CPU, side_by_side
+    from reelmatch.models.runtime import CPU, threads_for
 
     provider = CPU
     if "outline" in wish.mix.needs:
@@ -92,7 +93,7 @@ def _best_cuts(pairs: list[tuple[Spot, Spot]], wish: Wish, advance: Advance = la
     cuts: Arrays = {}
     with threadpool_limits(1):  # Every core has a pair of its own.
         for number, cut in enumerate(
-            side_by_side(lambda pair: _best_cut(*pair, wish), pairs, provider=provider)
+            side_by_side(lambda pair: _best_cut(*pair, wish), pairs, threads=threads_for(provider))
         ):
             cuts |= {f"{number} {name}": value for name, value in cut.items()}
             advance(1)
