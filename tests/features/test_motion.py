@@ -91,3 +91,10 @@ def test_a_silhouette_is_followed_both_ways():
         greys.append(picture)
     masks, _ = follow(greys, 4, truth[4], np.zeros((14, 14, 6), np.float32))
     assert np.array_equal(masks, truth)
+
+    for picture in greys:
+        picture[:56, 168:] = 128  # Nothing here can be tracked.
+    with_speck = truth[4].copy()
+    with_speck[4:8, 47:51] = True
+    masks, _ = follow(greys, 4, with_speck, np.zeros((14, 14, 6), np.float32))
+    assert np.array_equal(masks[5:], truth[5:])

@@ -29,6 +29,7 @@ def moves(*cameras, action=0):
     return {
         "camera": np.float32(cameras),
         "action": fields,
+        "action_at_cut": fields,
         "pace": 0.3 * ones,
         "steadiness": ones,
         "surge": 0 * ones,
@@ -70,6 +71,18 @@ def test_the_move_before_a_cut_is_read_for_leaving_and_the_one_after_for_enterin
     for frame, leaving, expected in ((23, True, camera[0]), (24, False, camera[-1])):
         cues = motion_cues(series, np.array([frame]), np.array([[0, 48]]), 24, leaving=leaving)
         assert cues["camera"][0] == pytest.approx(expected)
+
+
+def test_a_subject_that_crosses_the_picture_is_cut_where_it_carries_on():
+    frames = np.arange(48)
+    action = np.zeros((48, 9, 16, 2))
+    action[:, 3:, :, 0] = 0.5 * np.exp(-np.square(np.arange(16) - frames[:, None, None] / 3))
+    series = {"frames": frames, "camera": np.zeros((48, 4)), "action": action}
+    leave, enter = (
+        MOTION.describe(motion_cues(series, frames, np.array([[0, 48]]), 24, leaving=leaving))
+        for leaving in (True, False)
+    )
+    assert abs((enter @ leave[24]).argmax() - 25) <= 1
 
 
 def test_a_walker_is_guessed_between_its_clips_and_a_cut_is_no_walk():

@@ -7,6 +7,8 @@ from reelmatch.arrays import Bools, Floats, Pixels
 from reelmatch.features.silhouettes import SIDE
 
 MOST_POINTS, FEWEST_POINTS, LEAST_CELLS = 40, 4, 12
+LEAST_SHARE = 0.1
+"""Of the largest blob. A smaller one is left behind: it is soon lost, and would take the figure with it."""
 
 
 def follow(greys: list[Pixels], start: int, mask: Bools, layers: Floats) -> tuple[Bools, Floats]:
@@ -18,7 +20,9 @@ def follow(greys: list[Pixels], start: int, mask: Bools, layers: Floats) -> tupl
     carried = np.zeros((len(greys), *layers.shape), np.float32)
     masks[start], carried[start] = mask, layers
     count, labels = cv2.connectedComponents(mask.astype(np.uint8))
-    blobs = [labels == label for label in range(1, count) if (labels == label).sum() >= LEAST_CELLS]
+    sizes = np.bincount(labels[mask], minlength=count)
+    least = max(LEAST_CELLS, LEAST_SHARE * sizes.max())
+    blobs = [labels == label for label in np.flatnonzero(sizes >= least)]
     for frames in (range(start, len(greys)), range(start, -1, -1)):
         paths = [_path([greys[frame] for frame in frames], blob) for blob in blobs]
         for frame, *moves in zip(frames[1:], *paths, strict=False):

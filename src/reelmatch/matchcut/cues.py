@@ -33,8 +33,8 @@ def motion_cues(series: Arrays, frames: Ints, bounds: Ints, rate: float, *, leav
     """The mean move up to each of `frames` if `leaving`, else from it on.
 
     `series` is from `features.motion`, and only its samples within each moment's `bounds` ([n, 2]) count.
-    `pace` is the speed at the frame itself; `steadiness` is 1 for a move that holds its course through it;
-    `surge` is 0 at the height of a move, and 1 where it starts or stops.
+    `action_at_cut` and `pace` are the action and the speed at the frame itself. `steadiness` is 1 for a move
+    that holds its course through it; `surge` is 0 at the height of a move, and 1 where it starts or stops.
     """
     reach = round(MOVE_SECONDS * rate)
 
@@ -55,11 +55,12 @@ def motion_cues(series: Arrays, frames: Ints, bounds: Ints, rate: float, *, leav
 
     before, after, through = samples(reach, 0), samples(0, reach), samples(reach, reach)
     camera, action = move(*before if leaving else after)
-    speeds = speed(*before), speed(*after)
+    speeds, at = (speed(*before), speed(*after)), samples(reach // 2, reach // 2)
     return {
         "camera": camera,
         "action": action,
-        "pace": speed(*samples(reach // 2, reach // 2)),
+        "action_at_cut": move(*at)[1],
+        "pace": speed(*at),
         "surge": np.abs(speeds[1] - speeds[0]) / (speeds[1] + speeds[0] + 1e-9),
         "steadiness": np.hypot(*speeds_of(*move(*through))) / (speed(*through) + 1e-9),
     }

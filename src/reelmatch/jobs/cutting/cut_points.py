@@ -20,7 +20,7 @@ from reelmatch.progress import Advance
 from reelmatch.results.match_cuts import MatchCut, Side
 from reelmatch.threads import side_by_side
 
-VERSION = "6"
+VERSION = "7"
 """Change it whenever a kind's score does."""
 SAME_PICTURE = 0.15
 """The mean difference between two glances, as a share of their contrast."""

@@ -28,12 +28,19 @@ def describe(cues: Arrays) -> Floats:
     way = unit(cues["camera"])
     # The cube of the cosine: moves 30 degrees apart score 0.65, not 0.87.
     camera = outer(outer(way, outer(way, way)), ratio_code(camera_speed, SPEEDS, SPEED_TOLERANCE))
-    field = unit(flat(pooled(np.moveaxis(cues["action"], -1, 1), 4, 7, 0.6)))
+    # A subject that carries on is in one place at the cut, but not in the moments before it and after it.
+    shown, at_cut = (
+        unit(flat(pooled(np.moveaxis(cues[name], -1, 1), 4, 7, 0.6))) for name in ("action", "action_at_cut")
+    )
+    # Half of what happens at the cut is cut away: it counts only where the frames that are shown agree.
+    field = at_cut * ramp(np.vecdot(shown, at_cut), 0.3, 0.8)[:, None]
     action = outer(field, ratio_code(_subject_speed(cues["action"]), SPEEDS, SPEED_TOLERANCE))
-    vectors = unit(np.hstack([camera * camera_speed[:, None], action * action_speed[:, None]]))
+    speed = np.hypot(camera_speed, action_speed)
+    vectors = np.hstack([camera * camera_speed[:, None], action * action_speed[:, None]])
+    vectors /= speed[:, None] + 1e-9
 
-    speed, pace = np.hypot(camera_speed, action_speed), cues["pace"]
-    usable = (np.minimum(speed, pace) > STILL) & (speed < BLURRED) & (cues["steadiness"] > 0.5)
+    pace = np.minimum(speed, cues["pace"])
+    usable = (pace > STILL) & (speed < BLURRED) & (cues["steadiness"] > 0.5)
     vigour = np.sqrt(pace / (pace + 0.03)) * (0.7 + 0.3 * ramp(speed, BLURRED, BLURRED / 2))
     # Editors cut at the height of a move that holds its course: not as it starts, and not on a shake.
     poise = (1 - 0.2 * cues["surge"]) * (0.6 + 0.4 * ramp(cues["steadiness"], 0.4, 0.9))
