@@ -13,12 +13,12 @@ from reelmatch.jobs.cutting.pipeline import run_steps
 from reelmatch.jobs.cutting.search import LOOSE, NoMatchError, Search
 from reelmatch.jobs.cutting.steps import Steps, heuristic
 from reelmatch.jobs.footage import Footage, entries_of
-from reelmatch.library.clips import clips_of
 from reelmatch.library.films import Entry, add_film
 from reelmatch.library.plans import run_here
 from reelmatch.library.shot_embeddings import check_encoder
 from reelmatch.library.shots import detection_of
 from reelmatch.library.store import Library
+from reelmatch.library.views import views_of
 from reelmatch.matchcut import heuristics
 from reelmatch.matchcut.kinds.mix import Mix
 from reelmatch.matchcut.scorer import load_scorer
@@ -84,7 +84,7 @@ def match_cuts(
 
     library = Library.of(library)
     moment = None if like is None else _moment(library, like)
-    entries = entries_of(library, footage, prepare=detection_of if isinstance(method, Steps) else clips_of)
+    entries = entries_of(library, footage, prepare=detection_of if isinstance(method, Steps) else views_of)
 
     def find() -> list[MatchCut]:
         if across_films and len({entry.id for entry in [*entries, *(moment or ())[:1]]}) < 2:

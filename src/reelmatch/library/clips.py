@@ -15,6 +15,7 @@ from reelmatch.library.recipes import named
 from reelmatch.library.shots import detection_of
 from reelmatch.media.film import Area, Film
 from reelmatch.models import ENCODER
+from reelmatch.transitions.detection import Detection
 
 PICTURES_IN_PART = 128
 FULL_HD = 1920 * 1080 * 30
@@ -30,9 +31,9 @@ class Part:
     frames: Ints
 
 
-def plan_clips(entry: Entry) -> tuple[Sampling, list[Part]]:
+def plan_clips(entry: Entry, found: Detection | None = None) -> tuple[Sampling, list[Part]]:
     """The film's clips, and the work of encoding them. A part's name covers all that its result rests on."""
-    found = detection_of(entry)
+    found = found or detection_of(entry)
     sampling = sample_clips(entry.film.clock, found.edges, found.glance_frames, found.glances)
     return sampling, parts_of("pictures", entry.film, Area(*found.area.tolist()), np.unique(sampling.frames))
 
@@ -55,9 +56,9 @@ def clips_of(entry: Entry) -> Clips:
     return run_here(encoding(entry))
 
 
-def encoding(entry: Entry) -> Plan[Clips]:
-    """`clips_of` as work that may be done elsewhere."""
-    sampling, parts = plan_clips(entry)
+def encoding(entry: Entry, found: Detection | None = None) -> Plan[Clips]:
+    """`clips_of` as work that may be done elsewhere. `found` saves reading the film's shots again."""
+    sampling, parts = plan_clips(entry, found)
     pictures = yield from encoding_parts(entry, parts, f"Watching {entry.film.path.name}")
     rows = np.unique(sampling.frames, return_inverse=True)[1]
     columns = {name: column[rows] for name, column in pictures.items()}

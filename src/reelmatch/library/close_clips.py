@@ -10,7 +10,7 @@ import numpy as np
 
 from reelmatch.arrays import Ints, unit
 from reelmatch.features.clips import Clips
-from reelmatch.library.clips import clips_of, encoding_parts, parts_of
+from reelmatch.library.clips import encoding, encoding_parts, parts_of
 from reelmatch.library.films import Entry
 from reelmatch.library.plans import Plan
 from reelmatch.media.film import Area
@@ -26,7 +26,8 @@ def nearest_glances(detection: Detection, frames: Ints) -> Ints:
 
 
 def encoding_closely(entry: Entry, detection: Detection) -> Plan[Clips]:
-    clips, glanced = clips_of(entry), detection.glance_frames
+    clips = yield from encoding(entry, detection)
+    glanced = detection.glance_frames
     starts, ends = clips.edges[:-1], clips.edges[1:]
     own, shown = (nearest_glances(detection, frames) for frames in ((starts + ends) // 2, clips.frames))
     changes = np.abs(detection.glances[own].astype(np.int16) - detection.glances[shown]).max(-1)

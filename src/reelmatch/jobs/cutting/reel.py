@@ -9,7 +9,7 @@ from reelmatch.arrays import Arrays, Bools, Floats, Ints, Pixels, unit
 from reelmatch.features import content, silhouettes
 from reelmatch.features.flow import Flow
 from reelmatch.features.motion import reach_of
-from reelmatch.library.clips import clips_of
+from reelmatch.library.clips import encoding
 from reelmatch.library.close_clips import encoding_closely, nearest_glances
 from reelmatch.library.films import Entry
 from reelmatch.library.motion import motion_of
@@ -28,7 +28,7 @@ class Reel:
         """`closely` may encode more pictures: see `library.close_clips`."""
         self.entry, self.film, self.flow = entry, entry.film, flow
         self.detection = detection_of(entry)
-        self.clips = run_here(encoding_closely(entry, self.detection)) if closely else clips_of(entry)
+        self.clips = run_here((encoding_closely if closely else encoding)(entry, self.detection))
         self.area = Area(*self.detection.area.tolist())
         self.num_shots = len(self.detection.edges) - 1
 
