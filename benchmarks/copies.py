@@ -35,6 +35,14 @@ def enlarged(source: Path, frames: range) -> Iterator[av.VideoFrame]:
         yield av.VideoFrame.from_ndarray(planes, "yuv420p")
 
 
+def _encoded(stream: av.VideoStream, pixel_format: str, source: Path, frames: range) -> Iterator[av.Packet]:
+    encoder = stream.codec_context
+    encoder.width, encoder.height, encoder.pix_fmt, encoder.thread_type = 1920, 1080, pixel_format, "AUTO"
+    for frame in enlarged(source, frames):
+        yield from stream.encode(frame)
+    yield from stream.encode(None)
+
+
 def copy_of(source: Path, name: str, folder: Path) -> Path:
     suffix, codec, pixel_format, options, count, repeats = COPIES[name]
     path = folder / f"{name}.{suffix}"
@@ -42,14 +50,7 @@ def copy_of(source: Path, name: str, folder: Path) -> Path:
         return path
     with replacing(path) as partial, av.open(partial, "w") as output:
         stream = output.add_stream(codec, rate=24, options=options)
-        encoder = stream.codec_context
-        encoder.width, encoder.height, encoder.pix_fmt, encoder.thread_type = 1920, 1080, pixel_format, "AUTO"
-        packets = [
-            packet
-            for frame in enlarged(source, range(FIRST_FRAME, FIRST_FRAME + count))
-            for packet in stream.encode(frame)
-        ]
-        packets += stream.encode(None)
+        packets = list(_encoded(stream, pixel_format, source, range(FIRST_FRAME, FIRST_FRAME + count)))
         for repeat in range(repeats):
             for packet in packets:
                 again = av.Packet(bytes(packet))
@@ -68,10 +69,8 @@ def in_full_hd(source: Path, folder: Path) -> Path:
     if not path.exists():
         with replacing(path) as partial, av.open(partial, "w") as output:
             stream = output.add_stream("libx264", rate=film.rate, options={"preset": "veryfast"})
-            stream.width, stream.height, stream.codec_context.thread_type = 1920, 1080, "AUTO"
-            for frame in enlarged(source, range(film.clock.num_frames)):
-                output.mux(stream.encode(frame))
-            output.mux(stream.encode(None))
+            for packet in _encoded(stream, "yuv420p", source, range(film.clock.num_frames)):
+                output.mux(packet)
     return path
 
 
