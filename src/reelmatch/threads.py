@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
@@ -27,7 +27,7 @@ def num_threads() -> int:
 
 def side_by_side(
     work: Callable[[Item], Result], items: Iterable[Item], *, threads: int | None = None
-) -> Generator[Result, None, None]:
+) -> Iterator[Result]:
     """`map` on every core, in order. `items` is drawn only a little ahead, so that it may be a whole film."""
     threads = threads or num_threads()
     waiting: deque[Future[Result]] = deque()

@@ -26,6 +26,7 @@ FULL_HD = 1920 * 1080 * 30
 class Part:
     """Frames to pass to `encode_frames`, and the name to store its result under."""
 
+    feature: str
     name: str
     area: Area
     frames: Ints
@@ -47,7 +48,7 @@ def parts_of(feature: str, film: Film, area: Area, frames: Ints) -> list[Part]:
     count = part_size(film)
     pieces = (frames[start : start + count] for start in range(0, len(frames), count))
     return [
-        Part(named(feature, ENCODER, silhouettes.VERSION, tuple(area), some.tolist()), area, some)
+        Part(feature, named(feature, ENCODER, silhouettes.VERSION, tuple(area), some.tolist()), area, some)
         for some in pieces
     ]
 
@@ -86,7 +87,7 @@ def encoding_parts(entry: Entry, parts: list[Part], label: str) -> Plan[Arrays]:
             for each in missing
         ]
         yield Stage(label, steps, warm_up=picture_encoder)
-        entry.library.discard(entry.id, parts[0].name.partition("-")[0] + "-", but=stored)
+        entry.library.discard(entry.id, f"{parts[0].feature}-", but=stored)
 
     names = stored[parts[0].name]
     return {name: np.concatenate([stored[part.name][name] for part in parts]) for name in names}

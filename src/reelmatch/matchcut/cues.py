@@ -54,8 +54,9 @@ def motion_cues(series: Arrays, frames: Ints, bounds: Ints, rate: float, *, leav
         return (np.hypot(*speeds_of(camera, action)) * weights).sum(1)
 
     before, after, through = samples(reach, 0), samples(0, reach), samples(reach, reach)
+    at = samples(reach // 2, reach // 2)
     camera, action = move(*before if leaving else after)
-    speeds, at = (speed(*before), speed(*after)), samples(reach // 2, reach // 2)
+    speeds = speed(*before), speed(*after)
     return {
         "camera": camera,
         "action": action,

@@ -53,6 +53,7 @@ class Film:
 
     def time_named(self, value: str | float | Fraction) -> Fraction:
         """Seconds from the first frame, given as for `parse_time` or in the film's own timecode."""
+        # Stricter than `timecode.PATTERN`, which would take the time 1:02:03.50 for a label.
         if not (match := re.fullmatch(r"\d\d?[:;][0-5]\d[:;][0-5]\d[:;](\d{2,3})", str(value))):
             return parse_time(value)
         timecode = Timecode.like(self.start_timecode or match[0], self.rate)

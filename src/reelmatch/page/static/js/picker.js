@@ -41,7 +41,7 @@ export function pick({ title, action, hint, type, start, options, choose }) {
   async function open(where) {
     const typed = path.value;
     const folder = await post("folder", { path: where });
-    if (path.value === typed && typed !== folder.path) {
+    if (path.value === typed) {
       path.value = folder.path;
       // Selected, so that a path which someone is about to type or paste replaces it.
       if (!typed) path.setSelectionRange(0, folder.path.length);
